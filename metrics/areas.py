@@ -1,0 +1,65 @@
+"""Figures that sum up a whole sweep. Each is None where it is undefined."""
+
+import numpy as np
+
+from cutline.metrics.arrays import Counts, ratio
+from cutline.metrics.sweep import Sweep
+
+
+def steps(running_total: Counts) -> Counts:
+    """What each point adds to the one before it."""
+    return np.diff(running_total, prepend=0)
+
+
+def average_precision(sweep: Sweep) -> float | None:
+    """The step sum under the precision-recall curve: no interpolation."""
+    if not sweep.hits.total:
+        return None
+    corners = sweep.corners
+    return float((steps(corners.hits) * (corners.hits / corners.accepted)).sum() / sweep.recall_base)
+
+
+def roc_auc(sweep: Sweep) -> float | None:
+    """The chance that a hit outranks a miss, with a tie counting half."""
+    hits, misses = sweep.hits.total, sweep.misses.total
+    if not hits or not misses:
+        return None
+    corners = sweep.corners
+    ahead = (corners.misses + sweep.misses.above(corners.thresholds[::-1])[::-1]) / 2
+    lost = (steps(corners.hits) * ahead).sum()
+    # Cases that no threshold accepts tie for last place.
+    ranked = sweep.at_each([-np.inf])
+    lost += (hits - ranked.hits.item()) * (misses + ranked.misses.item()) / 2
+    return float(1 - lost / hits / misses)
+
+
+def risk_coverage_area(sweep: Sweep) -> float | None:
+    """The error rate averaged over every level of coverage. Lower is better."""
+    curve = sweep.curve
+    if not len(curve.hits):
+        return None
+    return float((steps(curve.accepted) * curve.error_rate).sum() / curve.accepted[-1])
+
+
+def lowest_error_rate(sweep: Sweep) -> float | None:
+    """The floor: no threshold that accepts anything does better."""
+    if len(sweep.corners.hits):
+        return float(sweep.corners.error_rate.min())
+    return 1.0 if len(sweep.scores) else None
+
+
+def summary_bounds(sweep: Sweep) -> dict[str, float]:
+    """How far the areas of a summary can be from those of the rows behind it."""
+    if sweep.ceilings is None or not sweep.hits.total or not sweep.misses.total:
+        return {}
+    curve = sweep.curve
+    wide = sweep.spans_a_range(curve.thresholds)
+    hits, misses = steps(curve.hits)[wide].astype(float), steps(curve.misses)[wide]
+    ends = curve.take(wide)
+    # Within a range, a hit's precision is highest ahead of all its misses and lowest behind them.
+    best = np.nan_to_num(ratio(ends.hits, ends.accepted - misses))
+    worst = np.nan_to_num(ratio(ends.hits - hits, ends.accepted - hits))
+    return {
+        "average_precision": float((hits * (best - worst)).sum() / sweep.recall_base),
+        "roc_auc": float((hits * misses).sum() / 2 / sweep.hits.total / sweep.misses.total),
+    }

@@ -1,0 +1,39 @@
+"""Array types, and division that leaves 0/0 undefined."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Counts = NDArray[Any]
+"""Whole numbers of cases, or sums of weights."""
+
+
+def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
+    """`part / whole`, and NaN where the whole is zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.equal(whole, 0), np.nan, np.true_divide(part, whole))
+
+
+def defined(value: Any) -> float | None:
+    """A plain float, or None for NaN."""
+    return None if math.isnan(value) else float(value)
+
+
+def share(part: float, whole: float) -> float | None:
+    return defined(ratio(part, whole))
+
+
+def count_by(codes: Ints, size: int, weights: Counts | None = None) -> Counts:
+    """Cases for each code below `size`. Whole weights give whole counts."""
+    counts = np.bincount(codes, weights, minlength=size)
+    return counts if weights is None else counts.astype(weights.dtype)
+
+
+def weight_of(chosen: Bools, weights: Counts | None) -> float:
+    total: float = int(np.count_nonzero(chosen)) if weights is None else weights[chosen].sum().item()
+    return total

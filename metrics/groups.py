@@ -1,0 +1,108 @@
+"""The figures at one threshold for each group of cases, and which differences are beyond chance."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.arrays import Counts, Floats, Ints, count_by, defined, ratio
+from cutline.metrics.intervals import RISK, holm, normal_p_value, same_rate_p_value, wilson
+
+Kind = Literal["values", "dates", "folds"]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Each case's group, as a position in `labels`."""
+
+    column: str
+    labels: tuple[str, ...]
+    codes: Ints
+    kind: Kind = "values"
+    ordered: int = 0
+    """How many of the labels, from the first, are periods in time order."""
+
+
+@dataclass(frozen=True)
+class GroupRate:
+    value: float | None
+    low: float | None
+    high: float | None
+    differs: bool
+    """Whether it differs from the other groups' by more than chance, given how many were tested."""
+
+
+@dataclass(frozen=True)
+class Group:
+    label: str
+    cases: float
+    coverage: float | None
+    error_rate: GroupRate
+    recall: GroupRate
+
+
+@dataclass(frozen=True)
+class Overall:
+    value: float | None
+    spread: float | None
+    """The standard deviation across the groups."""
+    trend: Literal["rising", "falling"] | None
+    """For dates: a trend beyond chance (Cochran-Armitage)."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    column: str
+    kind: Kind
+    groups: tuple[Group, ...]
+    error_rate: Overall
+    recall: Overall
+
+
+def by_group(analysis: Analysis, grouping: Grouping, threshold: float | None = None) -> Groups:
+    size, codes = len(grouping.labels), grouping.codes.astype(np.intp)
+    if analysis.multilabel is not None:
+        codes = np.repeat(codes, len(analysis.multilabel.classes))
+    answers, truth = analysis.answers_at(threshold), analysis.predictions.truth
+    flags = analysis.positive is not None or analysis.multilabel is not None
+    positive = 1 if analysis.positive is None else analysis.classes.index(analysis.positive)
+    accepted = answers == positive if flags else answers < len(analysis.classes)
+    hit = truth == positive if flags else analysis.is_hit
+    cells = count_by(codes * 4 + accepted * 2 + hit, size * 4, analysis.weights).reshape(size, 4)
+    cases, misses, hits = cells.sum(1), cells[:, 2], cells[:, 3]
+    shares = [(misses, hits + misses), (hits, cells[:, 1] + hits if flags else cases)]
+
+    scaled = [(part * analysis.per_weight, whole * analysis.per_weight) for part, whole in shares]
+    tests = [same_rate_p_value(part, whole, part.sum() - part, whole.sum() - whole) for part, whole in scaled]
+    differs = (holm(np.concatenate(tests)) <= RISK).reshape(2, size)
+    errors, recalls = (_rates(*counts, marks) for counts, marks in zip(scaled, differs, strict=True))
+    coverage = map(defined, ratio(hits + misses, cases))
+    rows = zip(grouping.labels, cases.tolist(), coverage, errors, recalls, strict=True)
+    error_rate, recall = (_overall(*counts, grouping.ordered) for counts in scaled)
+    return Groups(grouping.column, grouping.kind, tuple(Group(*row) for row in rows), error_rate, recall)
+
+
+def _rates(part: Counts, whole: Counts, differs: Counts) -> list[GroupRate]:
+    rows = zip(ratio(part, whole), *wilson(part, whole), differs.tolist(), strict=True)
+    return [GroupRate(defined(value), defined(low), defined(high), mark) for value, low, high, mark in rows]
+
+
+def _overall(part: Floats, whole: Floats, periods: int) -> Overall:
+    rates = ratio(part, whole)[whole > 0]
+    spread = float(rates.std(ddof=1)) if len(rates) > 1 else None
+    slope, p_value = trend(part[:periods], whole[:periods])
+    direction: Literal["rising", "falling"] = "rising" if slope > 0 else "falling"
+    return Overall(
+        defined(ratio(part.sum(), whole.sum())), spread, direction if p_value <= RISK / 2 else None
+    )
+
+
+def trend(part: Floats, whole: Floats) -> tuple[float, float]:
+    """The Cochran-Armitage statistic for shares in evenly spaced periods, and its p-value."""
+    if np.count_nonzero(whole) < 2 or part.sum() in (0, whole.sum()):
+        return 0.0, 1.0
+    time = np.arange(len(part)) - np.average(np.arange(len(part)), weights=whole)
+    rate = part.sum() / whole.sum()
+    slope = float(time @ part)
+    return slope, normal_p_value(slope, float(rate * (1 - rate) * (time**2 @ whole)))

@@ -1,0 +1,167 @@
+"""What a classifier said about each case, beside the truth."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints
+from cutline.metrics.errors import InputError, quoted
+
+Scale = Literal["probability", "margin", "other"]
+NATURAL_CUT: dict[Scale, float] = {"probability": 0.5, "margin": 0.0}
+
+
+def scale_of(*scores: Floats) -> Scale:
+    """Probabilities lie in [0, 1], margins on both sides of 0, and anything else only ranks."""
+    low, high = min(s.min() for s in scores), max(s.max() for s in scores)
+    if low >= 0 and high <= 1:
+        return "probability"
+    return "margin" if low < 0 < high else "other"
+
+
+def opposite(score: Floats, scale: Scale) -> Floats:
+    """The other class's score, where there are two."""
+    if scale != "probability":
+        return -score
+    # 1 - 0.8 is not 0.2 in floats, and a threshold of 0.2 must accept it.
+    places = np.finfo(score.dtype).precision - 1
+    typed = np.round(score, places) == score
+    return np.where(typed, np.round(1 - score, places), 1 - score)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One label a case. Every array has one entry a case; labels are positions in `classes`."""
+
+    classes: tuple[str, ...]
+    truth: Ints
+    predicted: Ints | None = None
+    confidence: Floats | None = None
+    """The score of the predicted class."""
+    scores: Mapping[int, Floats] = field(default_factory=dict)
+    """A score for each class that has one. Minus infinity is never accepted."""
+    scale: Scale = "other"
+    weights: Counts | None = None
+    """Integers are counts of identical cases; floats are sample weights."""
+    caveat: str | None = None
+    """Why these are not independent cases from one model, if they are not."""
+    ceilings: Floats | None = None
+    """In a summary, where a row stands for a range of scores: the top of that range."""
+
+    @property
+    def has_scores(self) -> bool:
+        return self.confidence is not None or bool(self.scores)
+
+    @cached_property
+    def answers(self) -> Ints | None:
+        """The file's own predictions, else the class with the highest score."""
+        if self.predicted is not None or len(self.scores) < 2:
+            return self.predicted
+        codes = sorted(self.scores)
+        best = self.scores[codes[0]].copy()
+        answers = np.full(len(best), codes[0])
+        for code in codes[1:]:
+            answers[self.scores[code] > best] = code
+            np.maximum(best, self.scores[code], out=best)
+        return answers
+
+    def score_for(self, code: int) -> Floats:
+        """The score of one class, worked out from the others' where it has none."""
+        if code in self.scores:
+            return self.scores[code]
+        self._require_exact_scores()
+        if self.confidence is not None:
+            whole = self.scale == "probability" or self.confidence.min() >= 0
+            if len(self.classes) == 2 and whole:
+                other = opposite(self.confidence, self.scale)
+                return np.where(self.predicted == code, self.confidence, other)
+            return np.where(self.predicted == code, self.confidence, -np.inf)
+        if len(self.classes) == 2:
+            return opposite(self.scores[1 - code], self.scale)
+        raise InputError(f"No column holds a score for {quoted(self.classes[code])}. Pick another class.")
+
+    def top_answers(self) -> tuple[Ints, Floats]:
+        """Each case's predicted class, and the confidence in it."""
+        answers = self.answers
+        if answers is not None and self.confidence is not None:
+            return answers, self.confidence
+        if len(self.scores) == 1:
+            if len(self.classes) > 2 or self.scale not in NATURAL_CUT:
+                raise InputError(
+                    "Automate mode needs to know how sure each prediction is: a confidence, a score for "
+                    "each class, or one probability or margin for two classes. Use flag mode for this file."
+                )
+            ((code, score),) = self.scores.items()
+            if answers is None:
+                answers = np.where(score >= NATURAL_CUT[self.scale], code, 1 - code)
+            return answers, np.where(answers == code, score, self.score_for(1 - code))
+        assert answers is not None
+        confidence = np.empty(len(answers), np.result_type(*self.scores.values()))
+        for code in np.flatnonzero(np.bincount(answers)).tolist():
+            np.copyto(confidence, self.score_for(code), where=answers == code)
+        return answers, confidence
+
+    def one_against_rest(self, code: int) -> Predictions:
+        """Two classes: every other one (0) and this one (1)."""
+        label = self.classes[code]
+        return replace(
+            self,
+            classes=(f"not {label}", label),
+            truth=(self.truth == code).view(np.int8),
+            predicted=None if self.answers is None else (self.answers == code).view(np.int8),
+            confidence=None,
+            scores={1: self.score_for(code)} if self.has_scores else {},
+        )
+
+    def take(self, rows: Ints | Bools) -> Predictions:
+        arrays = ("truth", "predicted", "confidence", "weights", "ceilings")
+        kept = {name: getattr(self, name)[rows] for name in arrays if getattr(self, name) is not None}
+        return replace(self, scores={code: s[rows] for code, s in self.scores.items()}, **kept)
+
+    def _require_exact_scores(self) -> None:
+        if self.ceilings is not None:
+            raise InputError(
+                "This summary holds ranges of one score, which give no exact counts for another class or "
+                "mode. Keep the default mode and class, or summarize the score that you want to cut."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class MultiLabel:
+    """Several labels a case. Arrays have a row a case and a column a label."""
+
+    classes: tuple[str, ...]
+    truth: Bools
+    predicted: Bools | None = None
+    scores: Floats | None = None
+    scale: Scale = "other"
+    weights: Counts | None = None
+    caveat: str | None = None
+
+    def one_label(self, code: int) -> Predictions:
+        label = self.classes[code]
+        return self._as_two_classes((f"not {label}", label), code, self.weights, self.caveat)
+
+    def pooled(self) -> Predictions:
+        """Every pair of a case and a label as one yes-or-no question."""
+        weights = None if self.weights is None else np.repeat(self.weights, len(self.classes))
+        caveat = "the labels of one case are not independent of each other"
+        return self._as_two_classes(("absent", "present"), slice(None), weights, caveat)
+
+    def _as_two_classes(
+        self, classes: tuple[str, str], labels: int | slice, weights: Counts | None, caveat: str | None
+    ) -> Predictions:
+        return Predictions(
+            classes,
+            self.truth[:, labels].ravel().view(np.int8),
+            None if self.predicted is None else self.predicted[:, labels].ravel().view(np.int8),
+            scores={} if self.scores is None else {1: self.scores[:, labels].ravel()},
+            scale=self.scale,
+            weights=weights,
+            caveat=caveat,
+        )

@@ -1,0 +1,232 @@
+"""The one sweep behind every curve: sort once, then count at any threshold by binary search.
+
+A case is accepted when `score >= threshold`, so tied scores move together.
+"""
+
+from __future__ import annotations
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.metrics.arrays import Bools, Counts, Floats, defined, ratio
+from cutline.metrics.decimals import shortest_between
+
+_WORTH_A_THREAD = 200_000
+
+
+def as_scores(thresholds: ArrayLike, like: Floats) -> Floats:
+    """Thresholds in the scores' own precision, so that 0.7 accepts a float32 0.7."""
+    limit = np.finfo(like.dtype).max
+    return np.clip(np.asarray(thresholds, float), -limit, limit).astype(like.dtype, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The sorted scores of one outcome."""
+
+    scores: Floats
+    from_top: Counts | None = None
+    """With weights: the weight from each position upwards, and a final 0."""
+
+    @classmethod
+    def of(cls, scores: Floats, chosen: Bools, weights: Counts | None) -> Tally:
+        if weights is None:
+            own = np.compress(chosen, scores)
+            own.sort()  # several times faster than sorting indices
+            return cls(own)
+        chosen = chosen & (weights > 0)
+        own = np.compress(chosen, scores)
+        order = np.argsort(own)
+        return cls(own[order], np.append(np.compress(chosen, weights)[order][::-1].cumsum()[::-1], 0))
+
+    @property
+    def total(self) -> float:
+        total: float = self.weight_from(np.intp(0)).item()
+        return total
+
+    def weight_from(self, positions: Any) -> Counts:
+        weight: Counts = len(self.scores) - positions if self.from_top is None else self.from_top[positions]
+        return weight
+
+    def at_least(self, thresholds: Floats) -> Counts:
+        return self.weight_from(np.searchsorted(self.scores, thresholds, "left"))
+
+    def above(self, thresholds: Floats) -> Counts:
+        return self.weight_from(np.searchsorted(self.scores, thresholds, "right"))
+
+    def distinct(self) -> tuple[Floats, Counts]:
+        """Each score that a threshold can accept, rising, with the weight at or above it."""
+        first = np.flatnonzero(_starts_a_run(self.scores))
+        return self.scores[first], self.weight_from(first)
+
+    def scaled_to(self, total: float) -> Tally:
+        return Tally(self.scores, self.weight_from(np.arange(len(self.scores) + 1)) * (total / self.total))
+
+
+def _starts_a_run(rising: Floats) -> Bools:
+    starts = np.empty(len(rising), bool)
+    starts[:1] = rising[:1] > -np.inf
+    np.not_equal(rising[1:], rising[:-1], out=starts[1:])
+    return starts
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Accepted hits and misses at several thresholds. Undefined rates are NaN."""
+
+    thresholds: Floats
+    hits: Counts
+    misses: Counts
+    recall_base: float
+    total: float
+
+    @cached_property
+    def accepted(self) -> Counts:
+        return self.hits + self.misses
+
+    @cached_property
+    def error_rate(self) -> Floats:
+        return ratio(self.misses, self.accepted)
+
+    @property
+    def precision(self) -> Floats:
+        return ratio(self.hits, self.accepted)
+
+    @property
+    def recall(self) -> Floats:
+        return ratio(self.hits, self.recall_base)
+
+    @property
+    def coverage(self) -> Floats:
+        return ratio(self.accepted, self.total)
+
+    def f_beta(self, beta: float = 1.0) -> Floats:
+        return ratio((1 + beta**2) * self.hits, beta**2 * self.recall_base + self.accepted)
+
+    def take(self, index: Any) -> Curve:
+        return replace(
+            self, thresholds=self.thresholds[index], hits=self.hits[index], misses=self.misses[index]
+        )
+
+
+@dataclass(frozen=True)
+class Point:
+    """What one threshold gives. A rate is None where it is undefined."""
+
+    threshold: float
+    recall: float | None
+    error_rate: float | None
+    coverage: float | None
+    precision: float | None
+    f1: float | None
+    hits: float
+    misses: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Hits and misses by score."""
+
+    hits: Tally
+    misses: Tally
+    recall_base: float
+    """All positives in flag mode, all cases in automate mode."""
+    ceilings: Floats | None = None
+    """In a summary: the top of each range of scores, rising."""
+
+    @classmethod
+    def of(
+        cls, scores: Floats, is_hit: Bools, weights: Counts | None = None, recall_base: float | None = None
+    ) -> Sweep:
+        """Sweep one entry a case. Recall is a share of the hits unless another base is given."""
+
+        def tally(chosen: Bools) -> Tally:
+            return Tally.of(scores, chosen, weights)
+
+        with ThreadPoolExecutor(2) as pool:
+            run = pool.map if len(scores) > _WORTH_A_THREAD else map
+            hits, misses = run(tally, (is_hit, ~is_hit))
+        return cls(hits, misses, hits.total if recall_base is None else recall_base)
+
+    @property
+    def total(self) -> float:
+        return self.hits.total + self.misses.total
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Each distinct score that a threshold can accept, rising."""
+        both = np.concatenate([self.hits.scores, self.misses.scores])
+        both.sort(kind="stable")  # a merge, since both halves are sorted
+        return both[_starts_a_run(both)]
+
+    @cached_property
+    def curve(self) -> Curve:
+        """Every point that a threshold gives, from the highest threshold down."""
+        return self.at_each(self.scores).take(slice(None, None, -1))
+
+    @cached_property
+    def corners(self) -> Curve:
+        """The points where recall rises, from the highest threshold down."""
+        scores, hits = self.hits.distinct()
+        curve = Curve(scores, hits, self.misses.at_least(scores), self.recall_base, self.total)
+        return curve.take(slice(None, None, -1))
+
+    def at_each(self, thresholds: ArrayLike) -> Curve:
+        cuts = as_scores(thresholds, self.hits.scores)
+        return Curve(cuts, self.hits.at_least(cuts), self.misses.at_least(cuts), self.recall_base, self.total)
+
+    def at(self, threshold: float) -> Point:
+        """The point at a threshold, which stays as given."""
+        one = self.at_each([threshold])
+        rates = (one.recall, one.error_rate, one.coverage, one.precision, one.f_beta())
+        recall, error_rate, coverage, precision, f1 = (defined(rate[0]) for rate in rates)
+        return Point(
+            float(threshold), recall, error_rate, coverage, precision, f1, one.hits.item(), one.misses.item()
+        )
+
+    def shown(self, threshold: Any) -> float:
+        """The shortest decimal that gives the same counts as this threshold."""
+        cut = as_scores(threshold, self.hits.scores)
+        below: Any = -np.inf
+        upper: Any = np.inf
+        for scores in (self.hits.scores, self.misses.scores):
+            position = scores.searchsorted(cut)
+            below = max(below, scores[position - 1]) if position else below
+            upper = min(upper, scores[position]) if position < len(scores) else upper
+        if upper == np.inf:
+            return self.above_all()
+        if self.ceilings is not None and (position := self.ceilings.searchsorted(upper)):
+            below = max(below, self.ceilings[position - 1])
+        return shortest_between(float(below), upper)
+
+    def above_all(self) -> float:
+        """A threshold that accepts nothing."""
+        ranked = (self.hits.scores, self.misses.scores, () if self.ceilings is None else self.ceilings)
+        top: Any = max(scores[-1] for scores in ranked if len(scores))
+        return 0.0 if top == -np.inf else max(math.floor(top) + 1.0, float(np.nextafter(top, np.inf)))
+
+    def spans_a_range(self, scores: Floats) -> Bools:
+        """Whether each of these scores stands for several, as in a summary."""
+        if self.ceilings is None:
+            return np.zeros(len(scores), bool)
+        wide: Bools = self.ceilings[self.ceilings.searchsorted(scores)] > scores
+        return wide
+
+    def cuts_a_range(self, threshold: float) -> bool:
+        """Whether a summary lacks the exact counts at this threshold."""
+        below = self.scores[: self.scores.searchsorted(threshold)][-1:]
+        return self.ceilings is not None and bool(
+            (self.ceilings[self.ceilings.searchsorted(below)] >= threshold).any()
+        )
+
+    def with_positive_share(self, positive_share: float) -> Sweep:
+        """The same classifier in flag mode, where positives are this share of as many cases."""
+        positives = self.total * positive_share
+        hits, misses = self.hits.scaled_to(positives), self.misses.scaled_to(self.total - positives)
+        return replace(self, hits=hits, misses=misses, recall_base=hits.total)
