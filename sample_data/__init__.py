@@ -1,0 +1,32 @@
+"""The samples that the dashboard opens on. `make.py` makes them, and CREDITS.md says from what."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    files: tuple[str, ...]
+    about: str
+    score: str | None = None
+
+
+_DIGITS = "Handwritten digits (UCI, by E. Alpaydin and C. Kaynak, CC BY 4.0), each classified while held out"
+SAMPLES = {
+    "spam": Sample(
+        "Spam filter",
+        ("spam.csv",),
+        "Real e-mail (UCI Spambase, by M. Hopkins, E. Reeber, G. Forman and J. Suermondt, CC BY 4.0).",
+    ),
+    "digits-good": Sample("Digits: a good classifier", ("digits_good.csv", "digits_weak.csv"), f"{_DIGITS}."),
+    "digits-weak": Sample("Digits: a weak classifier", ("digits_weak.csv", "digits_good.csv"), f"{_DIGITS}."),
+    "fraud": Sample(
+        "Rare fraud (simulated)",
+        ("fraud_simulated.csv.gz",),
+        "Simulated payments, with two models. No real person or payment is in it.",
+        "new_model_score",
+    ),
+}

@@ -1,0 +1,93 @@
+"""Make the samples again: `python -m cutline.sample_data.make path/to/spam.rda`.
+
+It needs `pip install rdata`, and `spam.rda` from R's kernlab package (Debian: r-cran-kernlab).
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.datasets import load_digits
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
+
+from cutline.sample_data import FOLDER
+
+SEED = 0
+
+
+def spam(path: str) -> pd.DataFrame:
+    """One model, scored on the half of the e-mails that it never saw."""
+    import rdata
+
+    mails = rdata.read_rda(path)["spam"].rename(columns=str).reset_index(drop=True)
+    truth = mails.pop("type").astype(str).map({"spam": "spam", "nonspam": "not spam"})
+    train, test = train_test_split(mails.index.to_numpy(), test_size=0.5, random_state=SEED, stratify=truth)
+    model = HistGradientBoostingClassifier(learning_rate=0.05, max_depth=4, random_state=SEED)
+    model.fit(mails.iloc[train], truth.iloc[train])
+    held_out = mails.iloc[test]
+    return pd.DataFrame(
+        {
+            "email_id": test + 1,
+            "actual": truth.iloc[test].to_numpy(),
+            "predicted": model.predict(held_out),
+            "spam_probability": model.predict_proba(held_out)[:, 1].round(4),
+            "has_dollar_sign": np.where(held_out["charDollar"] > 0, "with $", "without $"),
+            "capital_letters": held_out["capitalTotal"].to_numpy(int),
+        }
+    )
+
+
+def digits(model: Any, places: int | None) -> pd.DataFrame:
+    images, truth = load_digits(return_X_y=True)
+    folds, fold = StratifiedKFold(10), np.zeros(len(truth), int)
+    for number, (_, test) in enumerate(folds.split(images, truth), 1):
+        fold[test] = number
+    scores = cross_val_predict(model, images, truth, cv=folds, method="predict_proba")
+    table = pd.DataFrame({"image_id": np.arange(len(truth)), "actual": truth, "predicted": scores.argmax(1)})
+    # Naive Bayes crowds its scores against 1, where rounding would change its curve.
+    scores = scores if places is None else scores.round(places)
+    return table.assign(**{f"probability_{digit}": scores[:, digit] for digit in range(10)}, fold=fold)
+
+
+def fraud(payments: int = 60_000) -> pd.DataFrame:
+    """About 1% fraud. The new model is better, except by phone."""
+    random = np.random.default_rng(SEED)
+    channel = random.choice(["web", "app", "shop", "phone"], payments, p=[0.4, 0.3, 0.18, 0.12])
+    is_fraud = random.random(payments) < 0.01
+    shared = random.normal(size=payments)
+
+    def score(separation: Any) -> Any:
+        evidence = 0.7 * shared + 0.51**0.5 * random.normal(size=payments) + separation * is_fraud
+        return expit(separation * evidence - separation**2 / 2 + np.log(0.01 / 0.99)).round(5)
+
+    days = np.sort(random.integers(0, 365, payments))
+    return pd.DataFrame(
+        {
+            "payment_id": np.arange(1, payments + 1),
+            "date": np.datetime64("2025-01-01") + days,
+            "channel": channel,
+            "region": random.choice(["north", "south", "east", "west"], payments),
+            "actual": np.where(is_fraud, "fraud", "not fraud"),
+            "old_model_score": score(2.9),
+            "new_model_score": score(np.where(channel == "phone", 2.4, 3.8)),
+        }
+    )
+
+
+def main(spam_path: str) -> None:
+    good = make_pipeline(MinMaxScaler(), PolynomialFeatures(2), LogisticRegression(max_iter=2000))
+    spam(spam_path).to_csv(FOLDER / "spam.csv", index=False)
+    digits(good, 6).to_csv(FOLDER / "digits_good.csv", index=False)
+    digits(GaussianNB(), None).to_csv(FOLDER / "digits_weak.csv", index=False)
+    fraud().to_csv(FOLDER / "fraud_simulated.csv.gz", index=False, compression={"method": "gzip", "mtime": 0})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
