@@ -1,0 +1,1 @@
+"""Plotly figures, as plain dicts: building them needs no import of Plotly."""

@@ -1,0 +1,270 @@
+"""The curves over all thresholds. Each point drawn is one that a threshold gives.
+
+`layout.meta` tells the browser widget where to draw the current point over a figure.
+"""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from cutline.components.charts import style
+from cutline.components.charts.axes import ScoreScale, error_axis
+from cutline.components.charts.style import (
+    Figure,
+    band,
+    caption,
+    figure,
+    line,
+    literal,
+    rule,
+    series,
+    share_axis,
+)
+from cutline.components.words.formats import fill, named, percent, percent_unlike, typed_percent
+from cutline.components.words.terms import Term, terms_for
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.areas import lowest_error_rate
+from cutline.metrics.arrays import Floats, ratio
+from cutline.metrics.decimals import threshold_text
+from cutline.metrics.intervals import wilson
+from cutline.metrics.production import cost_per_1000
+from cutline.metrics.sweep import Curve, Point, Sweep
+from cutline.metrics.targets import Costs
+from cutline.metrics.tuning import Tuning
+
+Along = Literal["recall", "coverage"]
+_STEADY = 15
+"""With fewer accepted cases than this, a rate jumps too much to set an axis by."""
+
+
+def heading(term: Term) -> str:
+    return f"{term.plain} ({term.technical.lower()})"
+
+
+def hovering(thresholds: Floats, first: str, second: str) -> dict[str, Any]:
+    texts = [threshold_text(threshold) for threshold in thresholds]
+    return {"text": texts, "hovertemplate": f"Threshold %{{text}}<br>{first}<br>{second}<extra></extra>"}
+
+
+def steady(curve: Curve, analysis: Analysis) -> Curve:
+    enough = curve.accepted * analysis.per_weight >= _STEADY
+    return curve.take(enough if enough.sum() > 1 else curve.accepted > 0)
+
+
+def error_line(thresholds: Floats, curve: Curve, along: Along, colour: str, name: str) -> dict[str, Any]:
+    trace = line(getattr(curve, along), np.sqrt(curve.error_rate), colour, name)
+    hover = hovering(thresholds, f"{along.capitalize()} %{{x:.1%}}", "Error rate %{customdata:.2%}")
+    return trace | hover | {"customdata": series(curve.error_rate)}
+
+
+def tolerated_zone(max_error: float) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    height = math.sqrt(max_error)
+    zone = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": height, "layer": "below"}
+    zone |= {"fillcolor": style.faint(style.TOLERATED, 0.09), "line": {"width": 0}}
+    label = caption(
+        f"Tolerated: {typed_percent(max_error)} errors", 0.01, height, xref="paper", yanchor="top"
+    )
+    return [zone, rule((0, height), (1, height), style.TOLERATED, xref="paper")], label
+
+
+def inverted_precision(
+    analysis: Analysis, thresholds: Floats, tuning: Tuning | None = None, along: Along = "recall"
+) -> Figure:
+    """Error rate (left) and threshold (right) against recall or coverage."""
+    curve, terms = analysis.sweep.at_each(thresholds), terms_for(analysis)
+    scale, solid = ScoreScale.of(thresholds, curve), steady(curve, analysis)
+    low, high = wilson(solid.misses, solid.accepted, analysis.per_weight)
+    shapes: list[dict[str, Any]] = []
+    notes = []
+    highest = float(solid.error_rate.max(initial=0))
+    if tuning and tuning.target.goal == "max_error" and tuning.target.positive_share is None:
+        limit, best = tuning.target.value, tuning.observed
+        shapes, label = tolerated_zone(limit)
+        notes.append(label)
+        highest = max(highest, limit * 2)
+        floor = lowest_error_rate(analysis.sweep)
+        if best is not None:
+            notes.append(
+                _callout(
+                    f"{percent(getattr(best, along))} {along} at {typed_percent(limit)} errors",
+                    getattr(best, along),
+                    best.error_rate or 0,
+                )
+            )
+        elif floor is not None:
+            shapes.append(rule((0, math.sqrt(floor)), (1, math.sqrt(floor)), style.WRONG, xref="paper"))
+            lowest = getattr(curve, along)[np.nanargmin(curve.error_rate)]
+            notes.append(
+                _callout(f"Errors never fall below {percent_unlike(floor, limit)}", float(lowest), floor)
+            )
+    cut = line(getattr(curve, along), scale.place(thresholds), style.THRESHOLD, "Threshold", width=2)
+    cut |= {"yaxis": "y2", "hoverinfo": "skip", "y": scale.place(thresholds).tolist()}
+    return figure(
+        [
+            band(getattr(solid, along), np.sqrt(low), np.sqrt(high), style.WRONG),
+            cut,
+            error_line(thresholds, curve, along, style.WRONG, "Error rate"),
+        ],
+        xaxis=share_axis(heading(getattr(terms, along))),
+        yaxis=error_axis(heading(terms.error), highest),
+        yaxis2=scale.axis(
+            "Threshold",
+            overlaying="y",
+            side="right",
+            showgrid=False,
+            tickmode="array" if scale.by_rank else "auto",
+        ),
+        margin={"l": 66, "r": 84 if scale.by_rank else 62, "t": 10, "b": 48},
+        shapes=shapes,
+        annotations=notes,
+        meta={
+            "kind": "inverted",
+            "along": along,
+            "scores": scale.scores.tolist(),
+            "places": scale.places.tolist(),
+        },
+    )
+
+
+def _callout(text: str, x: float, error_rate: float) -> dict[str, Any]:
+    side = -1 if x > 0.4 else 1
+    arrow = {
+        "showarrow": True,
+        "arrowhead": 6,
+        "arrowwidth": 1.2,
+        "arrowcolor": style.REST,
+        "ax": 26 * side,
+        "ay": -46,
+    }
+    return caption(
+        f"<b>{text}</b>",
+        x,
+        math.sqrt(error_rate),
+        xanchor="right" if side < 0 else "left",
+        font={"size": 13},
+        **arrow,
+    )
+
+
+def precision_line(thresholds: Floats, curve: Curve, colour: str, name: str) -> dict[str, Any]:
+    # Thresholds rise, so recall falls: each precision holds back to the next point, as in the step sum.
+    trace = line(curve.recall, curve.precision, colour, name, shape="hv")
+    return trace | hovering(thresholds, "Recall %{x:.1%}", "Precision %{y:.1%}")
+
+
+def precision_recall(analysis: Analysis, thresholds: Floats) -> Figure:
+    sweep = analysis.sweep
+    curve = sweep.at_each(thresholds)
+    solid, chance = steady(curve, analysis), sweep.hits.total / sweep.total
+    lowest = min(chance, float(solid.precision.min(initial=1)))
+    bottom = 0 if analysis.mode == "flag" else max(math.floor((lowest - 0.03) * 10) / 10, 0)
+    return figure(
+        [
+            band(solid.recall, *wilson(solid.hits, solid.accepted, analysis.per_weight), style.RIGHT),
+            precision_line(thresholds, curve, style.RIGHT, "Precision"),
+        ],
+        xaxis=share_axis(heading(terms_for(analysis).recall)),
+        yaxis=share_axis("Right (precision)", bottom),
+        shapes=[rule((0, chance), (1, chance), xref="paper")],
+        annotations=[
+            caption(
+                f"Chance: {percent(chance)}",
+                0.01,
+                chance,
+                xref="paper",
+                yanchor="bottom" if chance < bottom + 0.2 * (1 - bottom) else "top",
+            )
+        ],
+        meta={"kind": "precision"},
+    )
+
+
+def roc(analysis: Analysis, thresholds: Floats) -> Figure:
+    sweep = analysis.sweep
+    curve = sweep.at_each(thresholds)
+    wrong, right = (
+        ("False positive rate", "Recall")
+        if analysis.mode == "flag"
+        else ("Wrong answers accepted", "Right answers accepted")
+    )
+    trace = line(
+        ratio(curve.misses, sweep.misses.total), ratio(curve.hits, sweep.hits.total), style.RIGHT, "ROC"
+    )
+    return figure(
+        [trace | hovering(thresholds, f"{wrong} %{{x:.1%}}", f"{right} %{{y:.1%}}")],
+        xaxis=share_axis(wrong),
+        yaxis=share_axis(right),
+        shapes=[rule((0, 0), (1, 1))],
+        annotations=[caption("Chance", 0.62, 0.58, yanchor="top")],
+        meta={"kind": "roc"},
+    )
+
+
+def score_distribution(analysis: Analysis, thresholds: Floats, bins: int = 30) -> Figure:
+    """Each outcome as shares of itself, so that a rare one shows."""
+    sweep, terms = analysis.sweep, terms_for(analysis)
+    scale = ScoreScale.of(thresholds, sweep.at_each(thresholds))
+    edges = np.linspace(scale.places[0], scale.places[-1], bins + 1)
+    above = sweep.at_each(np.interp(edges[:-1], scale.places, scale.scores))
+    values = {"positive": literal(named(analysis.positive or ""), 18)}
+    sides = (
+        (terms.miss, above.misses, sweep.misses, style.WRONG),
+        (terms.hit, above.hits, sweep.hits, style.RIGHT),
+    )
+    bars = [
+        {
+            "type": "bar",
+            "name": fill(name, values),
+            "x": (edges[:-1] / 2 + edges[1:] / 2).tolist(),
+            "y": series(ratio(-np.diff(counts, append=0), tally.total)),
+            "marker": {"color": style.faint(colour, 0.6), "line": {"width": 0}},
+            "hovertemplate": "%{y:.1%} of these cases<extra></extra>",
+        }
+        for name, counts, tally, colour in sides
+    ]
+    return figure(
+        bars,
+        xaxis=scale.axis("Score", showgrid=False),
+        yaxis=style.axis("Share of each", tickformat=".3~%"),
+        margin={"l": 58, "r": 16, "t": 32, "b": 44, "autoexpand": False},
+        barmode="overlay",
+        bargap=0.06,
+        showlegend=True,
+        meta={"kind": "scores", "scores": scale.scores.tolist(), "places": scale.places.tolist()},
+    )
+
+
+def cost_curve(analysis: Analysis, sweep: Sweep, thresholds: Floats, costs: Costs, best: Point) -> Figure:
+    curve = sweep.at_each(thresholds)
+    scale, cost = ScoreScale.of(thresholds, curve), cost_per_1000(curve, analysis.mode, costs)
+    least, nothing = cost_per_1000(
+        sweep.at_each([best.threshold, sweep.above_all()]), analysis.mode, costs
+    ).tolist()
+    trace = line([], cost, style.THRESHOLD, "Cost") | hovering(
+        thresholds, "Cost %{y:,.2f}", "per 1,000 cases"
+    )
+    least_note = caption(
+        f"<b>Least at {threshold_text(best.threshold)}</b>", float(scale.place(best.threshold)), least
+    )
+    return figure(
+        [trace | {"x": scale.place(thresholds).tolist(), "mode": "lines"}],
+        xaxis=scale.axis("Threshold"),
+        yaxis=style.axis(
+            "Cost per 1,000 cases",
+            range=[0, min(float(cost.max(initial=nothing)), nothing * 2 or math.inf) * 1.1 or 1],
+        ),
+        shapes=[rule((0, nothing), (1, nothing), xref="paper")],
+        annotations=[
+            caption("Doing nothing", 0.5, nothing, xref="paper", xanchor="center"),
+            least_note
+            | {
+                "showarrow": True,
+                "arrowhead": 6,
+                "arrowcolor": style.REST,
+                "ax": 0,
+                "ay": -34,
+                "xanchor": "center",
+            },
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Files to share: a page, a workbook, CSV, JSON and plain text."""

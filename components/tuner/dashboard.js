@@ -1,0 +1,126 @@
+// The widget inside Streamlit. Python hears on release, and answers with an exact row.
+import { one, write } from "./dom.js";
+import { parseNumber } from "./format.js";
+import { Plot } from "./plot.js";
+import { Tuner } from "./tuner.js";
+
+/** @typedef {(name: string, value: unknown) => void} Send */
+
+class Dashboard {
+  /** @param {HTMLElement} holder @param {string} fixed What no threshold or target changes, as JSON. */
+  constructor(holder, fixed) {
+    const { html, model, figures } = JSON.parse(fixed);
+    holder.innerHTML = html; // rendered by Python, with every text escaped
+    this.holder = holder;
+    this.fixed = fixed;
+    this.moving = "";
+    this.pending = "";
+    this.shown = "";
+    /** @type {Send} */
+    this.send = () => {};
+    /** @param {number} threshold */
+    this.cutAt = (threshold) => this.ask({ threshold });
+    this.tuner = new Tuner(holder, model, {
+      onTyped: this.cutAt,
+      onRelease: this.cutAt,
+      onShow: () => this.markOffers(),
+    });
+    Object.assign(this.tuner.figures, figures);
+    /** @type {HTMLSelectElement} */
+    this.goal = one(holder, ".cl-goal select");
+    /** @type {HTMLInputElement} */
+    this.target = one(holder, ".cl-goal input");
+    this.offers = one(holder, ".cl-offers");
+    this.start = one(holder, ".cl-start");
+    this.startText = "";
+    this.goal.onchange = () => this.ask({ goal: this.goal.value });
+    this.target.onchange = () => this.askForTarget();
+    this.target.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault(); // Enter asks again even if the number is unchanged
+      this.askForTarget();
+    };
+  }
+
+  askForTarget() {
+    const unit = this.goal.selectedOptions[0].dataset.unit;
+    const typed = this.target.value.replace(unit === "cases" ? /[,\s]/g : /%\s*$/, "");
+    const value = parseNumber(unit === "%" ? `${typed}%` : typed);
+    const valid = value >= 0 && (unit !== "%" || value <= 1);
+    this.target.setCustomValidity(valid ? "" : unit === "%" ? "Type a number from 0 to 100." : "Type a number, 0 or more.");
+    if (this.target.reportValidity()) this.ask({ goal: this.goal.value, value });
+  }
+
+  /** @param {object} request */
+  ask(request) {
+    this.pending = `${Date.now()}-${Math.random()}`;
+    this.holder.dataset.busy = "true";
+    this.send("request", { ...request, id: this.pending });
+  }
+
+  /** @param {any} data */
+  update(data) {
+    if (data.figures !== this.moving) this.tuner.setFigures(JSON.parse((this.moving = data.figures)));
+    // An answer to an older request must not pull the slider back.
+    if (this.tuner.dragging || (this.pending && data.answers !== this.pending)) return;
+    // Nor may a rerun for some other reason wipe what is being typed.
+    if (!this.pending && data.state === this.shown) return;
+    [this.pending, this.shown] = ["", data.state];
+    const { row, goal, value, advice, offers, start } = JSON.parse(data.state);
+    this.goal.value = goal;
+    const unit = this.goal.selectedOptions[0].dataset.unit ?? "";
+    Object.assign(this.target, { value, hidden: value === "" });
+    write(one(this.holder, ".cl-unit"), unit);
+    const box = one(this.holder, ".cl-advice");
+    box.dataset.tone = advice.tone;
+    write(one(box, "b"), advice.headline);
+    write(one(box, "p span"), advice.detail);
+    this.offers.replaceChildren(...offers.map((/** @type {any} */ offer) => this.button(offer)));
+    write(this.start, start);
+    this.startText = row.texts.threshold[0];
+    this.tuner.show({ table: row, index: 0 });
+    this.holder.dataset.busy = "false";
+  }
+
+  /** @param {{label: string, threshold: number, text: string}} offer */
+  button({ label, threshold, text }) {
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: label, value: text });
+    button.onclick = () => this.cutAt(threshold);
+    return button;
+  }
+
+  markOffers() {
+    const { value } = this.tuner.typed;
+    for (const button of this.offers.children) button.setAttribute("aria-pressed", String(button.value === value));
+    this.start.style.visibility = value === this.startText ? "" : "hidden";
+  }
+}
+
+/** @param {any} holder @param {any} data @param {Send} send */
+function showChart(holder, data, send) {
+  if (holder.html !== data.html) {
+    holder.innerHTML = holder.html = data.html;
+    holder.figure = "";
+    holder.plot = new Plot(one(holder, ".cl-figure"), () => {
+      const { graph, figure } = holder.plot;
+      const { rows, columns } = figure.layout.meta ?? {};
+      graph.removeAllListeners("plotly_click");
+      if (!rows || !data.clickable) return;
+      graph.on("plotly_click", (/** @type {any} */ { points: [{ x, y }] }) => holder.send("cell", [rows[y], columns[x]]));
+    });
+  }
+  holder.send = send;
+  if (holder.figure !== data.figure) holder.plot.show(JSON.parse((holder.figure = data.figure)));
+}
+
+/** Streamlit calls this on every rerun, with the same element. @param {any} component */
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+  const holder = one(parentElement, ".cl-holder");
+  if (data.figure) {
+    showChart(holder, data, setTriggerValue);
+    return;
+  }
+  if (holder.dashboard?.fixed !== data.fixed) holder.dashboard = new Dashboard(holder, data.fixed);
+  holder.dashboard.send = setStateValue;
+  holder.dashboard.update(data);
+}

@@ -1,0 +1,152 @@
+"""What the script looks up: for each threshold, its counts and every figure as text."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from cutline.components.words.formats import count, decimal, named, percent, span
+from cutline.components.words.terms import terms_for
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.arrays import Counts, Floats, ratio, weight_of
+from cutline.metrics.decimals import threshold_text
+from cutline.metrics.intervals import f1_interval, wilson
+from cutline.metrics.stops import CountsByStop, Folding
+from cutline.metrics.sweep import Curve
+
+StopTable = dict[str, Any]
+
+
+def picture_size(analysis: Analysis) -> int:
+    """100 cases, or enough that the picture holds about five positives."""
+    rarity = analysis.sweep.recall_base / analysis.total
+    return 100 if rarity >= 0.05 or not rarity else 1000 if rarity >= 0.005 else 10_000
+
+
+def constants(analysis: Analysis) -> dict[str, str]:
+    """The fields that no threshold changes."""
+    return {
+        "positive": named(analysis.positive or ""),
+        "base": count(analysis.sweep.recall_base),
+        "total": count(analysis.total),
+        "picture": count(picture_size(analysis)),
+    }
+
+
+def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bool = False) -> StopTable:
+    """A column for each field and a row for each threshold; with none, one row for the own predictions."""
+    curve = _own_curve(analysis) if thresholds is None else analysis.sweep.at_each(thresholds)
+    counts, per_weight = CountsByStop(analysis, thresholds), analysis.per_weight
+    left = curve.recall_base - curve.hits if analysis.mode == "flag" else curve.total - curve.accepted
+    dots = _dots(analysis, curve)
+    flagged = dots[:, :2].sum(1)
+
+    def sure(interval: tuple[Floats, Floats], undefined: str = "") -> list[str]:
+        ends = zip(*(side.tolist() for side in interval), strict=True)
+        return [f"95% range {span(low, high)}" if low == low else undefined for low, high in ends]
+
+    low, high = f1_interval(curve.hits, curve.recall_base + curve.misses, per_weight)
+    texts = {
+        "threshold": [""] if thresholds is None else _each(threshold_text, thresholds),
+        "recall": _each(percent, curve.recall),
+        "error": _each(percent, curve.error_rate),
+        "precision": _each(percent, curve.precision),
+        "coverage": _each(percent, curve.coverage),
+        "f1": _each(decimal, curve.f_beta()),
+        "recall_range": sure(wilson(curve.hits, curve.recall_base, per_weight), "there are no positives"),
+        "error_range": sure(wilson(curve.misses, curve.accepted, per_weight), "nothing is accepted"),
+        "coverage_range": sure(wilson(curve.accepted, curve.total, per_weight)),
+        "f1_range": [
+            f"95% range {decimal(a)}–{decimal(b)}"
+            if analysis.mode == "flag" and a == a
+            else "of recall and precision"
+            for a, b in zip(low.tolist(), high.tolist(), strict=True)
+        ],
+        "hits": _each(count, curve.hits),
+        "misses": _each(count, curve.misses),
+        "accepted": _each(count, curve.accepted),
+        "left": _each(count, left),
+        "picture_accepted": _in_picture(flagged, curve.accepted),
+        "picture_left": _in_picture(dots.sum(1) - flagged, curve.total - curve.accepted),
+    }
+    table: StopTable = {
+        "thresholds": None if thresholds is None else thresholds.tolist(),
+        "hits": curve.hits.tolist(),
+        "misses": curve.misses.tolist(),
+        "cells": counts.matrices(Folding.of(analysis)).reshape(len(dots), -1).tolist(),
+        "texts": texts,
+    }
+    if with_report:
+        kinds = zip(terms_for(analysis).kinds, dots.T, _kinds(analysis, curve).T, strict=True)
+        texts |= {f"picture_{kind}": _in_picture(shown, cases) for (kind, _), shown, cases in kinds}
+        table["dots"] = dots.tolist()
+        table |= _report_columns(analysis, counts, texts)
+    return table
+
+
+def _each(form: Callable[[float], str], values: Counts) -> list[str]:
+    return [form(value) for value in values.tolist()]
+
+
+def _in_picture(dots: Iterable[int], cases: Counts) -> list[str]:
+    return [
+        "under 1" if real > 1e-9 and not shown else count(shown)
+        for shown, real in zip(dots, cases, strict=True)
+    ]
+
+
+def _own_curve(analysis: Analysis) -> Curve:
+    flagged = analysis.answers_at(None) == (
+        1 if analysis.positive is None else analysis.classes.index(analysis.positive)
+    )
+    hits, misses = (
+        np.array([weight_of(flagged & side, analysis.weights)])
+        for side in (analysis.is_hit, ~analysis.is_hit)
+    )
+    return Curve(np.array([np.nan]), hits, misses, analysis.sweep.recall_base, analysis.total)
+
+
+def _kinds(analysis: Analysis, curve: Curve) -> Counts:
+    """A row a threshold: its cases of each of the picture's kinds."""
+    missed = [curve.recall_base - curve.hits] if analysis.mode == "flag" else []
+    kinds = np.column_stack([curve.hits, curve.misses, *missed])
+    return np.column_stack([kinds, curve.total - kinds.sum(1)])
+
+
+def _dots(analysis: Analysis, curve: Curve) -> Counts:
+    """Rounding the running totals keeps the picture whole."""
+    edges = np.floor(ratio(_kinds(analysis, curve).cumsum(1), curve.total) * picture_size(analysis) + 0.5)
+    return np.diff(edges.astype(int), prepend=0)
+
+
+def _report_columns(analysis: Analysis, counts: CountsByStop, texts: dict[str, list[str]]) -> dict[str, Any]:
+    by_class = counts.by_class()
+    for name, rates in by_class.averages().items():
+        texts |= {
+            f"{name}_precision": _each(percent, rates.precision),
+            f"{name}_recall": _each(percent, rates.recall),
+        }
+        texts[f"{name}_f1"] = _each(decimal, rates.f1)
+    # Differences between stops are small numbers, which pack far better than running totals.
+    right, wrong = by_class.right, by_class.predicted - by_class.right
+    steps = {
+        name: np.diff(rows[::-1], axis=0, prepend=0) for name, rows in (("right", right), ("wrong", wrong))
+    }
+    return {
+        "classSteps": {name: rows.tolist() for name, rows in steps.items()},
+        "support": by_class.support.tolist(),
+    }
+
+
+def row_texts(table: StopTable, index: int) -> dict[str, str]:
+    return {field: column[index] for field, column in table["texts"].items()}
+
+
+def totals(analysis: Analysis) -> dict[str, float]:
+    sweep = analysis.sweep
+    return {
+        "base": sweep.recall_base,
+        "cases": sweep.total,
+        "hits": sweep.hits.total,
+        "misses": sweep.misses.total,
+    }

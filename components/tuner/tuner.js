@@ -1,0 +1,152 @@
+// The slider, and everything that follows it. A move looks up one row, whatever the file's size.
+import { all, one, write } from "./dom.js";
+import { count, parseNumber } from "./format.js";
+import { Marker } from "./marker.js";
+import { Plot } from "./plot.js";
+
+/** @typedef {import("./types.js").Row} Row */
+
+export class Tuner {
+  /**
+   * @param {HTMLElement} root
+   * @param {import("./types.js").Model} model
+   * @param {object} host
+   * @param {(threshold: number) => void} host.onTyped
+   * @param {(threshold: number) => void} [host.onRelease]
+   * @param {(row: Row) => void} [host.onShow]
+   */
+  constructor(root, model, host) {
+    this.root = root;
+    this.model = model;
+    this.host = host;
+    /** @type {Row} */
+    this.row = { table: model.stops, index: 0 };
+    this.dragging = false;
+    /** @type {Record<string, import("./types.js").Figure>} */
+    this.figures = {};
+    /** @type {HTMLInputElement} */
+    this.range = one(root, "#cl-range");
+    /** @type {HTMLInputElement} */
+    this.typed = one(root, ".cl-typed");
+    this.sentence = one(root, ".cl-sentence");
+    this.forms = JSON.parse(this.sentence.dataset.forms);
+    this.fields = all(root, "[data-text]");
+    this.matrix = all(root, ".cl-matrix tbody tr").map((row) => all(row, "td"));
+    this.charts = all(root, ".cl-figure-inverted, .cl-figure-precision").map((figure) => this.chartIn(figure));
+    this.listen();
+  }
+
+  listen() {
+    const { range, typed } = this;
+    range.max = String(this.model.stops.hits.length - 1);
+    range.oninput = () => this.dragTo(range.valueAsNumber);
+    range.onchange = () => this.release();
+    // A drag that ends where it began fires no change.
+    range.addEventListener("pointerup", () => this.release());
+    typed.onchange = () => {
+      const threshold = parseNumber(typed.value);
+      typed.setAttribute("aria-invalid", String(Number.isNaN(threshold)));
+      typed.setCustomValidity(Number.isNaN(threshold) ? "Type a number, such as 0.8." : "");
+      if (typed.reportValidity()) this.host.onTyped(threshold);
+    };
+  }
+
+  /** @param {HTMLElement} figure */
+  chartIn(figure) {
+    const plot = new Plot(figure, () => marker.draw(this.row));
+    const marker = new Marker(plot, this.model.totals);
+    const buttons = all(figure, "[data-show]");
+    const chart = { plot, marker, showing: figure.dataset.figureName ?? "" };
+    for (const button of buttons) {
+      button.onclick = () => {
+        for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
+        chart.showing = button.dataset.show ?? "";
+        plot.show(this.figures[chart.showing]);
+      };
+    }
+    const { frame } = plot;
+    /** @param {PointerEvent} event */
+    const follow = (event) => this.dragTo(marker.nearest(this.model.stops, event));
+    frame.onpointerdown = (event) => {
+      if (event.button || !plot.width) return;
+      event.preventDefault(); // or plotly.js starts a drag of its own
+      frame.setPointerCapture(event.pointerId);
+      // A finger may be starting to scroll the page, so it moves the threshold only once that is clear.
+      if (event.pointerType !== "touch") follow(event);
+    };
+    frame.onpointermove = (event) => {
+      if (frame.hasPointerCapture(event.pointerId) && (this.dragging || Math.abs(event.movementX) > Math.abs(event.movementY))) follow(event);
+    };
+    frame.onpointerup = (event) => {
+      if (frame.hasPointerCapture(event.pointerId)) follow(event);
+    };
+    frame.onlostpointercapture = () => this.release();
+    return chart;
+  }
+
+  /** @param {Record<string, import("./types.js").Figure>} figures */
+  setFigures(figures) {
+    Object.assign(this.figures, figures);
+    for (const { plot, showing } of this.charts) plot.show(this.figures[showing]);
+  }
+
+  /** @param {number} index */
+  dragTo(index) {
+    if (index < 0) return;
+    this.dragging = true;
+    this.show({ table: this.model.stops, index });
+  }
+
+  release() {
+    if (!this.dragging) return;
+    this.dragging = false;
+    this.host.onRelease?.(this.model.stops.thresholds[this.row.index]);
+  }
+
+  /** The stop whose counts are nearest to a row's. @param {Row} row */
+  positionOf({ table, index }) {
+    const { stops } = this.model;
+    if (table === stops) return index;
+    const accepted = table.hits[index] + table.misses[index];
+    const gaps = stops.hits.map((hits, at) => Math.abs(hits + stops.misses[at] - accepted));
+    return gaps.indexOf(Math.min(...gaps));
+  }
+
+  /** @param {Row} row */
+  show(row) {
+    this.row = row;
+    const { table, index } = row;
+    /** @param {string} template */
+    const fill = (template) =>
+      template.replace(/\{(\w+)\}/g, (_, field) => table.texts[field]?.[index] ?? this.model.constants[field]);
+    const empty = table.hits[index] + table.misses[index] === 0;
+    write(this.sentence, fill(this.forms[(table.thresholds ? 0 : 2) + Number(empty)]));
+    for (const field of this.fields) write(field, fill(field.dataset.text ?? ""));
+
+    const { range, typed } = this;
+    range.value = String(this.positionOf(row));
+    range.setAttribute("aria-valuetext", table.texts.threshold[index] || "not set");
+    typed.value = table.texts.threshold[index];
+    typed.setCustomValidity("");
+    typed.removeAttribute("aria-invalid");
+
+    this.showMatrix(table.cells[index]);
+    for (const { marker } of this.charts) marker.draw(row);
+    this.host.onShow?.(row);
+  }
+
+  /** @param {number[]} counts */
+  showMatrix(counts) {
+    this.matrix.forEach((cells, row) => {
+      const own = counts.slice(row * cells.length, (row + 1) * cells.length);
+      const support = own.reduce((sum, cases) => sum + cases) || 1;
+      cells.forEach((cell, column) => {
+        const text = count(own[column]);
+        if (cell.dataset.shown === text) return;
+        cell.dataset.shown = text;
+        write(/** @type {Node} */ (cell.firstChild), text);
+        cell.style.setProperty("--cl-depth", String(own[column] && 0.12 + 0.3 * Math.sqrt(own[column] / support)));
+      });
+    });
+  }
+}

@@ -1,0 +1,1 @@
+"""Each format, sentence and table, once, for the dashboard, the terminal and the exports."""

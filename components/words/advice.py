@@ -1,0 +1,158 @@
+"""Sentences about targets and decisions."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.components.words.formats import (
+    count,
+    decimal,
+    money,
+    named,
+    percent,
+    percent_unlike,
+    typed_percent,
+)
+from cutline.components.words.terms import terms_for
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.decimals import threshold_text
+from cutline.metrics.decision import Check
+from cutline.metrics.per_class import ClassThresholds
+from cutline.metrics.production import Bill, Forecast
+from cutline.metrics.sweep import Point
+from cutline.metrics.targets import ASSURABLE, Target
+from cutline.metrics.tuning import Tuning
+
+Tone = Literal["good", "unsure", "bad", "plain"]
+
+
+@dataclass(frozen=True)
+class Advice:
+    tone: Tone
+    headline: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
+
+
+def _does(target: Target) -> str:
+    share = typed_percent(target.value)
+    out_of = f" in {count(target.volume)} cases" if target.volume else ""
+    phrase = {
+        "max_error": f"keeps errors under {share}",
+        "min_recall": f"keeps recall at {share} or more",
+        "min_coverage": f"keeps coverage at {share} or more",
+        "max_reviews": f"keeps reviews to {count(target.value)}{out_of}",
+        "f_beta": f"gives the best F{target.value:g}",
+        "youden": "gives the best Youden’s J",
+        "cost": "costs least",
+    }[target.goal]
+    return phrase + (f" at {typed_percent(target.positive_share)} positives" if target.positive_share else "")
+
+
+def _gives(point: Point, target: Target) -> str:
+    recall, errors = f"{percent(point.recall)} recall", f"{percent(point.error_rate)} errors"
+    if point.error_rate is None:
+        return "nothing accepted"
+    return {"max_error": recall, "min_recall": errors}.get(target.goal, f"{recall} and {errors}")
+
+
+def on_target(tuning: Tuning) -> Advice:
+    target, observed, safe = tuning.target, tuning.observed, tuning.safe
+    does = _does(target)
+    if observed is None:
+        floor = tuning.lowest_error_rate
+        detail = (
+            "Even accepting every case falls short." if target.goal in ("min_recall", "min_coverage") else ""
+        )
+        if target.goal == "max_error" and floor is not None:
+            detail = f"The error rate never falls below {percent_unlike(floor, target.value)}."
+        return Advice("bad", f"No threshold {does}.", detail)
+    seen = threshold_text(observed.threshold)
+    if target.goal not in ASSURABLE:
+        saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
+        return Advice("plain", f"{seen} {does} on this file,", f"with {_gives(observed, target)}.{saving}")
+    if safe is not None:
+        detail = f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, and gives {_gives(safe, target)}."
+        if safe.threshold != observed.threshold:
+            detail += (
+                f" On this file {seen} gives {_gives(observed, target)}, but it leaves no room for chance."
+            )
+        return Advice("good", f"{threshold_text(safe.threshold)} is safe.", detail)
+    why = tuning.caveat or "there are too few cases to tell"
+    detail = f"On this file {seen} {does}, with {_gives(observed, target)}. New cases may do worse: {why}."
+    if tuning.more_cases:
+        detail += f" It would take about {count(tuning.more_cases)} more labelled cases."
+    elif tuning.caveat is None:
+        detail += " The target leaves no margin, so more cases are unlikely to help."
+    return Advice("unsure", "Not assured.", detail)
+
+
+def on_bill(bill: Bill) -> str:
+    change = f"{money(abs(bill.saving))} {'less' if bill.saving >= 0 else 'more'} than"
+    return f"That costs {money(bill.cost)} per 1,000 cases, {change} the {money(bill.doing_nothing)} of doing nothing."
+
+
+def on_forecast(forecast: Forecast, analysis: Analysis) -> str:
+    def about(cases: float) -> str:
+        return decimal(cases, 0 if cases >= 10 or not cases else 1)
+
+    wrong = "false alarms" if analysis.mode == "flag" else "wrong answers"
+    missed = "" if forecast.missed is None else f", {about(forecast.missed)} missed"
+    return (
+        f"In {count(forecast.volume)} cases, expect about {about(forecast.reviews)} {terms_for(analysis).reviews}, "
+        f"{about(forecast.false_alarms)} {wrong}{missed}, and an error rate of {percent(forecast.error_rate)}."
+    )
+
+
+def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
+    limit, cuts = typed_percent(tuned.target.value), tuned.recommended
+    outcome = tuned.safe if tuned.assured else tuned.observed
+    if not cuts:
+        return Advice("bad", f"No class can be kept under {limit} errors, at any threshold.")
+    if analysis.mode == "flag":
+        rules = [
+            f"{named(row.label)} at or {'above' if row.direction > 0 else 'below'} {threshold_text(cuts[row.label])}"
+            for row in tuned.classes
+            if row.label in cuts
+        ]
+        headline = f"Answer {' and '.join(rules)}; a person sees the other {percent(1 - outcome.coverage)}."
+        detail = ""
+    else:
+        headline = (
+            f"With its own threshold for each class, {percent(outcome.coverage)} of cases are automated."
+        )
+        detail = (
+            f"{len(cuts)} of {len(tuned.classes)} classes get one, and the others always go to a person. "
+        )
+        if tuned.shared and tuned.shared_threshold is not None:
+            detail += (
+                f"The one threshold {threshold_text(tuned.shared_threshold)} automates {percent(tuned.shared.coverage)}, "
+                f"and leaves {len(tuned.over_target)} class(es) over {limit} errors. "
+            )
+    if not tuned.assured:
+        why = tuned.caveat or "no class has enough cases"
+        return Advice(
+            "unsure",
+            headline,
+            f"{detail}Each stays under {limit} errors on this file, but is not assured: {why}.",
+        )
+    scope = "for all classes together" if tuned.together else "for each class by itself, not for all together"
+    detail += f"Errors stay under {limit} on new cases with {typed_percent(tuned.target.confidence)} confidence, {scope}."
+    if tuned.observed.coverage > outcome.coverage:
+        detail += f" With no assurance, {percent(tuned.observed.coverage)} could be automated."
+    return Advice("good", headline, detail)
+
+
+def on_check(check: Check) -> Advice:
+    tone, headline = {
+        "holds": ("good", "The decision holds."),
+        "too close to call": ("unsure", "Too close to call."),
+        "broken": ("bad", "The decision is broken, beyond chance."),
+    }[check.verdict]
+    where = f" for {check.where}" if check.where else ""
+    measure = ("highest " if check.where else "") + check.measure.replace("_", " ")
+    detail = (
+        f"The {measure}{where} is {percent(check.found)}, against the decision’s {percent(check.promised)}."
+    )
+    return Advice(tone, headline, detail)  # type: ignore[arg-type]

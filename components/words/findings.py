@@ -1,0 +1,210 @@
+"""The one-sentence finding that opens each view, and the report's terms in the file's own numbers."""
+
+from collections.abc import Sequence
+
+from cutline.components.words.formats import count, decimal, named, p_value, percent, span
+from cutline.components.words.terms import AVERAGES, terms_for
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.areas import summary_bounds
+from cutline.metrics.calibration import Calibration, Fault
+from cutline.metrics.compare import Comparison, Pair
+from cutline.metrics.decimals import threshold_text
+from cutline.metrics.groups import Groups
+from cutline.metrics.mistakes import ConfusedPair, Separation
+from cutline.metrics.report import Report
+
+
+def on_accuracy(report: Report, analysis: Analysis) -> str:
+    what = "get exactly their labels" if analysis.multilabel else "get the right answer"
+    unaided = (
+        report.confusion is not None and report.confusion.review is not None and report.confusion.review.any()
+    )
+    return f"{count(report.right)} of {count(report.total)} cases {what}{' automatically' * bool(unaided)}: an accuracy of {percent(report.accuracy)}."
+
+
+def on_imbalance(report: Report) -> str | None:
+    """Where one class has at least 70% of two, or twice its even share of more."""
+    label, baseline = report.commonest
+    classes = int((report.counts.support > 0).sum())
+    if report.confusion is None or classes < 2 or baseline < min(0.7, 2 / classes):
+        return None
+    return (
+        f"Accuracy flatters here: always answering {named(label)}, the commonest class, would score "
+        f"{percent(baseline)} with no model at all. Balanced accuracy, which counts each class alike, is "
+        f"{percent(report.balanced_accuracy)}."
+    )
+
+
+def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
+    rows = [row for row in report.classes if row.support] or list(report.classes)
+    big, small = max(rows, key=lambda row: row.support), min(reversed(rows), key=lambda row: row.support)
+    row = next((row for row in rows if row.label == analysis.positive), big)
+    name, averages = named(row.label), report.averages
+    parts = ", ".join(percent(one.precision) for one in report.classes[:5]) + ", …" * (
+        len(report.classes) > 5
+    )
+    terms = {
+        "Precision": f"How often an answer is right. Of the {count(row.predicted)} cases answered {name}, {count(row.right)} really are: {percent(row.precision)}.",
+        "Recall": f"How much of a class is found. Of the {count(row.support)} cases that really are {name}, {count(row.right)} get that answer: {percent(row.recall)}.",
+        "F1": f"Precision and recall in one number, pulled towards the lower. For {name} it is {decimal(row.f1)}.",
+        "Support": f"How many cases really are of the class: {count(row.support)} for {name}.",
+        AVERAGES[
+            "macro"
+        ]: f"Every class counts the same, however small. The precisions {parts} average {percent(averages['macro'].precision)}.",
+        AVERAGES["weighted"]: (
+            f"Each class counts by its size: {named(big.label)} as {count(big.support)} cases, {named(small.label)} as "
+            f"{count(small.support)}. That makes precision {percent(averages['weighted'].precision)}."
+        ),
+        AVERAGES["micro"]: (
+            f"All answers in one pool: {count(report.counts.right.sum())} of {count(report.counts.predicted.sum())} are "
+            f"right, a precision of {percent(averages['micro'].precision)}."
+        ),
+    }
+    if "samples" in averages:
+        terms[AVERAGES["samples"]] = "Each case is scored on its own labels, and those scores are averaged."
+    return terms | {
+        "95% range": "The true figure, on many more cases like these, very likely lies in this range."
+    }
+
+
+def overall_figures(report: Report, analysis: Analysis) -> list[tuple[str, float | None, str]]:
+    """Name, value, and what it means; or why it is undefined."""
+    figures = [
+        (
+            "Accuracy",
+            report.accuracy,
+            f"The share of cases answered rightly; 95% range {span(*report.accuracy_interval)}.",
+        )
+    ]
+    rows: list[tuple[str, float | None, str]] = list(figures)
+
+    def add(name: str, value: float | None, meaning: str, cause: str) -> None:
+        rows.append((name, value, meaning if value is not None else f"Undefined: {cause}."))
+
+    if report.confusion is not None:
+        add(
+            "Balanced accuracy",
+            report.balanced_accuracy,
+            "The mean of each class’s recall.",
+            "there are no cases",
+        )
+        if analysis.positive is not None:
+            meaning = f"The share of cases that are not {named(analysis.positive)} and are left alone."
+            add("Specificity", report.specificity(analysis.positive), meaning, "every case is positive")
+        meaning = "Matthews’ correlation of answers with the truth: 1 is perfect, 0 is guessing."
+        add("MCC", report.mcc, meaning, "the truth or the answers are all one class")
+    if analysis.mode != "labels":
+        off = {
+            name: f" From ranges of scores: within {bound:.1g} of the exact value."
+            for name, bound in summary_bounds(analysis.sweep).items()
+            if bound
+        }
+        hit, miss = ("positive", "negative") if analysis.mode == "flag" else ("right", "wrong")
+        none = f"no case is {miss if analysis.sweep.hits.total else hit}"
+        meaning = "The area under the precision-recall curve, over all thresholds."
+        add("Average precision", analysis.average_precision, meaning + off.get("average_precision", ""), none)
+        meaning = f"How often a {hit} case scores above a {miss} one; 0.5 is guessing."
+        add(terms_for(analysis).roc_auc, analysis.roc_auc, meaning + off.get("roc_auc", ""), none)
+    return rows
+
+
+def figure_text(name: str, value: float | None) -> str:
+    return percent(value) if name in ("Accuracy", "Balanced accuracy", "Specificity") else decimal(value)
+
+
+def on_confusions(pairs: Sequence[ConfusedPair]) -> str:
+    if not pairs:
+        return "There are no mistakes at this threshold."
+    top = pairs[0]
+    return (
+        f"The commonest mistake is taking {named(top.true)} for {named(top.predicted)}: {count(top.cases)} "
+        f"case(s), {percent(top.share_of_mistakes)} of all mistakes."
+    )
+
+
+def on_separation(found: Separation) -> str:
+    first, second = map(named, found.labels)
+    return (
+        f"{count(sum(found.overlap))} of {count(sum(found.cases))} cases overlap: {count(found.overlap[0])} of {first} "
+        f"score at least as high for {second}, and {count(found.overlap[1])} the other way round."
+    )
+
+
+def on_calibration(found: Calibration) -> str:
+    gap = f"{found.mean_gap * 100:.1f} percentage points"
+    if not ((found.mean_score < found.low) | (found.mean_score > found.high)).any() or found.mean_gap < 0.02:
+        return f"The scores can be read as probabilities: they are {gap} from what happened, on average."
+    lean = (
+        "run too high"
+        if found.lean > found.mean_gap / 2
+        else "run too low"
+        if found.lean < -found.mean_gap / 2
+        else "are off"
+    )
+    return f"The scores {lean} to be read as probabilities: {gap} from what happened, on average."
+
+
+def on_fault(fault: Fault) -> str:
+    cases, wrong, score = count(fault.cases), percent(fault.misses / fault.cases), threshold_text(fault.score)
+    return {
+        "tied top": f"A tie at the top: {cases} cases share the highest score and {wrong} of them are wrong. No threshold can split them.",
+        "error floor": f"An error floor: no threshold gets below {wrong} errors, which is reached at {score}.",
+        "confident mistakes": f"Confident mistakes: {count(fault.misses)} of the {cases} cases scored {score} or more are wrong ({wrong}).",
+    }[fault.kind]
+
+
+def on_groups(found: Groups) -> str:
+    measures = {"error rate": found.error_rate, "recall": found.recall}
+    if found.kind == "folds":
+        spreads = [
+            f"{name} is {percent(one.value)} ± {percent(one.spread)}" for name, one in measures.items()
+        ]
+        return f"Across {len(found.groups)} folds, the {' and '.join(spreads)} (one standard deviation)."
+    if trends := [f"{name} is {one.trend}" for name, one in measures.items() if one.trend]:
+        return f"Over time, the {' and the '.join(trends)}, by more than chance."
+    marked = [
+        (sign * (rate.value - overall.value), group.label, name, rate.value, overall.value)
+        for group in found.groups
+        for name, sign, rate, overall in (
+            ("error rate", 1, group.error_rate, found.error_rate),
+            ("recall", -1, group.recall, found.recall),
+        )
+        if rate.differs and rate.value is not None and overall.value is not None
+    ]
+    if not marked:
+        trend = ", and there is no trend" if found.kind == "dates" else ""
+        return f"No group of {named(found.column)} differs from the others by more than chance{trend}."
+    _, label, name, value, usual = max(marked)
+    others = len({one[1] for one in marked}) - 1
+    also = f" {others} other group(s) also differ." if others else ""
+    return (
+        f"{named(label)} stands out: its {name} is {percent(value)}, against {percent(usual)} overall.{also}"
+    )
+
+
+def on_pair(pair: Pair) -> str:
+    a, b = named(pair.a), named(pair.b)
+    if pair.untested:
+        return f"{a} and {b} are not tested against each other: {pair.untested}."
+    by_ranking = pair.roc_auc_p_value is not None
+    chance = p_value(pair.roc_auc_p_value if by_ranking else pair.mcnemar_p_value)
+    test = f"({'DeLong' if by_ranking else 'McNemar'}’s test on the same {count(pair.cases)} cases, p {'' if 'under' in chance else '= '}{chance})"
+    if pair.better is None:
+        return f"{a} and {b} are too close to call {test}."
+    winner, loser = (a, b) if pair.better == pair.a else (b, a)
+    return f"{winner} is better than {loser}: it {'ranks cases better' if by_ranking else 'is right more often'}, beyond chance {test}."
+
+
+def on_comparison(found: Comparison) -> str:
+    if len(found.pairs) == 1:
+        return on_pair(found.pairs[0])
+    best = max(
+        found.models,
+        key=lambda model: (model.roc_auc if found.analyses[0].mode == "flag" else model.accuracy) or 0,
+    )
+    wins = sum(pair.better == best.name for pair in found.pairs)
+    return f"{named(best.name)} leads, and is better beyond chance than {wins} of the {len(found.models) - 1} others."
+
+
+def on_proper_scores(found: Calibration) -> str:
+    return f"Brier score {decimal(found.brier, 4)} and log loss {decimal(found.log_loss, 4)}: for both, lower is better."

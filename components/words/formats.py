@@ -1,0 +1,71 @@
+"""Numbers as text. tuner/format.js has the same `percent` and `count` for the live tables."""
+
+import math
+import re
+from collections.abc import Mapping
+
+DASH = "–"
+_FIELD = re.compile(r"\{(\w+)\}")
+
+
+def _fixed(value: float, places: int) -> str:
+    """Halves round up, as in the browser."""
+    return f"{math.floor(value * 10**places + 0.5) / 10**places:,.{places}f}"
+
+
+def percent(value: float | None, places: int = 1) -> str:
+    """A share that is not exactly none or all never reads as 0% or 100%."""
+    if value is None or math.isnan(value):
+        return DASH
+    edge = min(value, 1 - value)
+    if edge <= 1e-12:
+        return _fixed(value * 100, 0) + "%"
+    while edge * 100 * 10**places < 1 and places < 6:
+        places += 1
+    return _fixed(value * 100, places) + "%"
+
+
+def typed_percent(value: float) -> str:
+    """A target, with just the digits that it was given."""
+    return f"{value * 100:.10g}%"
+
+
+def percent_unlike(value: float, other: float) -> str:
+    """With enough digits to differ from `other`: 5.03% beside a target of 5%."""
+    return next(
+        (percent(value, n) for n in range(1, 6) if percent(value, n) != percent(other, n)), percent(value)
+    )
+
+
+def count(value: float | None) -> str:
+    """Sums of weights keep a few digits."""
+    if value is None:
+        return DASH
+    if abs(value - round(value)) < 1e-9 or value >= 1000:
+        return _fixed(value, 0)
+    return _fixed(value, 1 if value >= 10 else 3)
+
+
+def decimal(value: float | None, places: int = 3) -> str:
+    return DASH if value is None or math.isnan(value) else _fixed(value, places)
+
+
+def money(value: float) -> str:
+    return _fixed(value, 0 if abs(value) >= 100 else 2)
+
+
+def p_value(value: float | None) -> str:
+    return DASH if value is None else "under 0.001" if value < 0.001 else decimal(value)
+
+
+def span(low: float | None, high: float | None) -> str:
+    return DASH if percent(low) == DASH else f"{percent(low).removesuffix('%')}–{percent(high)}"
+
+
+def named(label: str) -> str:
+    return f"“{label}”"
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """One pass, so that braces in a user's text stay as they are."""
+    return _FIELD.sub(lambda field: values[field[1]], template)

@@ -1,0 +1,162 @@
+"""The commands and their options."""
+
+import argparse
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from cutline.components.export.formats import FORMATS
+from cutline.metrics.targets import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR
+
+_COMMANDS = {
+    "report": "the classification report and the confusion matrix",
+    "tune": "the threshold that meets a target",
+    "compare": "which of several models is better",
+    "apply": "add a saved decision to each row of a file",
+    "summarize": "reduce files too large for memory to a small table of counts",
+}
+_EXIT = "exit status: 0 done, 1 the target is not met or the decision is broken, 2 bad input"
+
+
+def number(text: str) -> float:
+    """0.05, or 5%."""
+    value = float(text[:-1] + "e-2" if text.endswith("%") else text)
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return value
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    command = arguments[0] if arguments and arguments[0] in _COMMANDS else "dashboard"
+    listing = "\n".join(f"  cutline {name:<10} {purpose}" for name, purpose in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="cutline" if command == "dashboard" else f"cutline {command}",
+        description=_COMMANDS.get(
+            command, f"Open the dashboard, on a sample or on FILE. Other commands:\n{listing}"
+        ),
+        epilog=_EXIT,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command=command)
+    parser.add_argument(
+        "files", nargs="*" if command == "dashboard" else "+", metavar="FILE", help="- for standard input"
+    )
+    _OPTIONS[command](parser)
+    _reading_options(parser)
+    rest = list(arguments[command != "dashboard" :])
+    # argparse takes -1e-3 for an option.
+    for at in reversed(range(1, len(rest))):
+        if rest[at - 1].startswith("--") and re.fullmatch(r"-[\d.]+[eE][-+]?\d+", rest[at]):
+            rest[at - 1 : at + 1] = [f"{rest[at - 1]}={rest[at]}"]
+    return parser.parse_intermixed_args(rest)
+
+
+def _reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "how to read the file (Cutline works out what you leave out)"
+    ).add_argument
+    several: dict[str, Any] = {"action": "append", "metavar": "COL"}
+    add("--truth", **several, help="the true class; once for each 0/1 column if cases have several labels")
+    add("--prediction", **several, help='the predicted class, or "" for none')
+    add("--score", **several, dest="scores", help='a score; once for each class, or "" for none')
+    add("--score-of", action="append", metavar="LABEL", help='whose score it is: a class, or "predicted"')
+    add("--positive", metavar="LABEL", help="the class to flag")
+    add("--mode", choices=("flag", "automate"))
+    add("--weight", metavar="COL", help="sample weights")
+    add("--count", metavar="COL", help="how many identical cases each row stands for")
+    add("--variants", choices=("merge", "keep"), help='what to do with a stray "Spam" among "spam"')
+    add("--labels", choices=("one", "several"), help="how many labels a cell of the truth holds")
+    add("--id", metavar="COL", help='joins two files; "" pairs them by row')
+    add("--sheet", metavar="NAME")
+    add("--encoding", metavar="NAME")
+    add("--separator", metavar="CHAR")
+
+
+def _output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=FORMATS, help="by default, follows the ending of PATH")
+    add("-o", "--output", metavar="PATH")
+    add("--title", default="", help="for a page or workbook")
+    add("--note", default="", help="for a page or workbook")
+
+
+def _dashboard(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument("--port", type=int, help="by default 8501, or the next free one")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on; by default this machine only"
+    )
+    parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a further name that visitors may use",
+    )
+    parser.add_argument("--no-browser", action="store_true")
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--threshold", type=number, metavar="T", help="accept scores of T or more")
+    either.add_argument("--decision", metavar="FILE", help="tell whether a saved decision still holds")
+    parser.add_argument("--by", metavar="COL", help="the figures for each group, period or fold")
+    parser.add_argument("--mistakes", action="store_true", help="confused pairs, calibration and faults")
+    _output_options(parser)
+
+
+def _tune(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("target (give one; shares as 0.05 or 5%%)").add_argument
+    add("--max-error", type=number, metavar="E")
+    add("--min-recall", type=number, metavar="R")
+    add("--min-coverage", type=number, metavar="C")
+    add("--max-reviews", type=number, metavar="N", help="out of --volume cases, or of the file's")
+    add("--best", metavar="f1|f2|f0.5|youden")
+    for price in ("false-alarm", "miss", "review"):
+        add(f"--cost-{price}", type=number, metavar="PRICE")
+    add = parser.add_argument_group("conditions").add_argument
+    add(
+        "--confidence",
+        type=number,
+        default=DEFAULT_CONFIDENCE,
+        metavar="C",
+        help="of the safe threshold; 0.95",
+    )
+    add("--each-class", action="store_true", help="a threshold for each predicted class, or a review band")
+    add("--together", action="store_true", help="with --each-class: assure all classes at once")
+    add("--positive-share", type=number, metavar="S", help="the share of positives in production")
+    add("--volume", type=number, metavar="N", help="the number of cases in production")
+    add("--by", metavar="COL", help="add groups to a page or workbook")
+    _output_options(parser)
+
+
+def _compare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--max-error", type=number, default=DEFAULT_MAX_ERROR, metavar="E", help="compare recall here; 0.05"
+    )
+    _output_options(parser)
+
+
+def _apply(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--decision", metavar="FILE", required=True)
+    parser.add_argument("-o", "--output", metavar="PATH", help="written in the format of FILE")
+
+
+def _summarize(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="PATH", required=True, help=".parquet or .csv")
+    parser.add_argument(
+        "--by", action="append", default=[], metavar="COL", help="a column to keep for grouping"
+    )
+    parser.add_argument("--memory", default="1GB", help="DuckDB's share of memory; 1GB")
+
+
+_OPTIONS = {
+    "dashboard": _dashboard,
+    "report": _report,
+    "tune": _tune,
+    "compare": _compare,
+    "apply": _apply,
+    "summarize": _summarize,
+}
