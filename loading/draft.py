@@ -10,7 +10,7 @@ from cutline.loading.numeric import weights_in
 from cutline.loading.roles import Profiles
 from cutline.loading.table import Table
 from cutline.metrics.arrays import Bools, Counts
-from cutline.metrics.errors import InputError, listed
+from cutline.metrics.errors import InputError, counted, listed
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Draft:
             first = self.table.place(int(self.usable.argmin()))
             left_out = np.count_nonzero(~self.usable)
             self.findings.notices.append(
-                f"Left out {left_out:,} row(s) with no value in {columns}, from {first}."
+                f"Left out {counted(left_out, 'row')} with no value in {columns}, from {first}."
             )
         if weights is not None and not self.kept(weights).any():
             raise InputError("Every weight or count is zero. Pick another column for it.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cutline.loading import limits
 from cutline.loading.cells import is_missing, is_number, tidy
 from cutline.loading.names import header_likeness
-from cutline.metrics.errors import InputError, quoted
+from cutline.metrics.errors import InputError, counted, quoted
 
 Row = Sequence[str]
 _SEARCHED = 120
@@ -51,7 +51,9 @@ def find_layout(top: Sequence[Row], bottom: Sequence[Row]) -> Layout:
     first = min(wide) if at is None else at + 1
     notices = []
     if above := [row for index, row in rows.items() if index < (first if at is None else at)]:
-        notices.append(f"Left out {len(above)} line(s) above the table, from {quoted(_first(above[0]))}.")
+        notices.append(
+            f"Left out {counted(len(above), 'line')} above the table, from {quoted(_first(above[0]))}."
+        )
     if header is None:
         notices.append("The file has no header, so its columns are numbered.")
     elif first < len(top) and _is_units(top[first]):

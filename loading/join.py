@@ -14,7 +14,7 @@ from cutline.loading.frames import Columns
 from cutline.loading.profile import profiles_of
 from cutline.loading.table import HEAD_ROWS, Table, cell_text
 from cutline.metrics.arrays import Ints
-from cutline.metrics.errors import quoted
+from cutline.metrics.errors import counted, quoted
 
 
 def has_output(table: Table) -> bool:
@@ -24,7 +24,10 @@ def has_output(table: Table) -> bool:
 def joined(tables: Sequence[Table], id_column: str | None) -> list[Table]:
     """One table a model. If one file holds only the truth, it is joined to each of the others."""
     plain = [table for table in tables if not has_output(table)]
-    if len(tables) < 2 or not plain:
+    complete = [
+        table for table in tables if has_output(table) and max(map(names.truth_rank, table.columns)) > 3
+    ]
+    if len(tables) < 2 or not plain or len(complete) + len(plain) == len(tables) > len(plain):
         return list(tables)
 
     def truth_likeness(table: Table) -> int:
@@ -93,11 +96,11 @@ class JoinedTable(Table):
     def _by_row(self, notices: list[str]) -> tuple[Ints, Ints]:
         sizes = [len(table.values(table.columns[-1])) for table in self._sides]
         if sizes[0] != sizes[1]:
-            counted = " and ".join(
+            both = " and ".join(
                 f"{quoted(t.name)} has {n:,} rows" for t, n in zip(self._sides, sizes, strict=True)
             )
             raise UnsureError(
-                Doubt(f"{counted}, so they cannot be paired by row. Which column is the id?", "id")
+                Doubt(f"{both}, so they cannot be paired by row. Which column is the id?", "id")
             )
         notices.append("Paired the two files by row.")
         return np.arange(sizes[0]), np.arange(sizes[0])
@@ -120,13 +123,13 @@ class JoinedTable(Table):
         notices.append(f"Joined the two files on {quoted(key[0])}.")
         if len(repeated):
             notices.append(
-                f"Left out every row of {len(repeated):,} repeated id(s), such as {quoted(repeated[0])}."
+                f"Left out every row of {counted(len(repeated), 'repeated id')}, such as {quoted(repeated[0])}."
             )
         for table, own, matched in zip(self._sides, ids, rows, strict=True):
             alone = own.delete(matched)
             if len(alone := alone[~alone.isin(repeated)]):
                 notices.append(
-                    f"Left out {len(alone):,} unmatched row(s) of {quoted(table.name)}, such as {quoted(alone[0])}."
+                    f"Left out {counted(len(alone), 'unmatched row')} of {quoted(table.name)}, such as {quoted(alone[0])}."
                 )
         return rows
 

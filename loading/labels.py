@@ -16,7 +16,7 @@ from cutline.loading.cells import NO, PLAIN_NUMBER, YES, is_missing, tidy
 from cutline.loading.choices import Doubt, Findings
 from cutline.loading.names import loose
 from cutline.metrics.arrays import Ints
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, counted, listed, quoted
 
 Coded = tuple[Ints, list[str]]
 _NUMBER = re.compile(PLAIN_NUMBER)
@@ -185,7 +185,7 @@ def _merge_spellings(counts: list[Counter[str]], variants: str | None, findings:
                 merged[label] = usual
                 findings.notices.append(f"Counted {quoted(label)} as {quoted(usual)}.")
             elif stray and variants is None:
-                seen = f"{quoted(label)} occurs {total[label]:,} time(s) beside {total[usual]:,} of {quoted(usual)}"
+                seen = f"{quoted(label)} occurs {counted(total[label], 'time')} beside {total[usual]:,} of {quoted(usual)}"
                 findings.doubts.append(Doubt(f"{seen}. Are they one class?", "variants", "merge|keep"))
             else:
                 case_matters = case_matters or number_in(label) is None

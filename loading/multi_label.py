@@ -15,7 +15,7 @@ from cutline.loading.roles import Profiles
 from cutline.loading.score_columns import families
 from cutline.loading.table import Table
 from cutline.metrics.arrays import Bools
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, counted, listed, quoted
 from cutline.metrics.predictions import MultiLabel, scale_of
 
 _SEPARATORS = ";|, "
@@ -200,7 +200,7 @@ def _finish(
         )
         if scores.shape[1] != len(classes):
             raise InputError(
-                f"There are {len(classes)} labels but {scores.shape[1]} score(s). Each label needs one."
+                f"There are {len(classes)} labels but {counted(scores.shape[1], 'score')}. Each label needs one."
             )
         missing = [*missing, *zip(columns * len(classes), np.isnan(scores).T, strict=False)]
         truth = np.zeros(scores.shape, bool) if truth is None else truth

@@ -13,7 +13,7 @@ from cutline.loading.numeric import numbers_in, vectors_in
 from cutline.loading.score_columns import ScoreSet
 from cutline.loading.summary_format import CEILING
 from cutline.metrics.arrays import Counts, Floats, Ints
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, counted, listed, quoted
 from cutline.metrics.predictions import Predictions, scale_of
 
 
@@ -119,7 +119,9 @@ def _owners(
     labels = truth if predicted is None else predicted
     if choices.score_of:
         if len(choices.score_of) != len(values) or len(set(choices.score_of)) != len(values):
-            raise InputError(f"There are {len(values)} score(s) a case. Name a different class for each.")
+            raise InputError(
+                f"There are {counted(len(values), 'score')} a case. Name a different class for each."
+            )
         if len(values) > 1:
             return tuple(finder.get(label) or spelling(label) for label in choices.score_of)
         if choices.score_of[0] not in (PREDICTED, "predicted") or finder.get(choices.score_of[0]):

@@ -15,7 +15,7 @@ from cutline.loading import limits
 from cutline.loading.cells import tidy
 from cutline.loading.names import loose
 from cutline.metrics.arrays import Bools, Ints
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, counted, listed, quoted
 
 HEAD_ROWS = 300
 
@@ -133,7 +133,7 @@ class Table(ABC):
                 spelt = self.header[name]
                 repeats &= column.isin([spelt, spelt.lstrip(), f"\ufeff{spelt}"]).to_numpy()
             if repeats.any():
-                self.notices.append(f"Left out {repeats.sum():,} repeat(s) of the header.")
+                self.notices.append(f"Left out {counted(repeats.sum(), 'repeat')} of the header.")
                 dropped |= repeats
         if dropped.all():
             raise InputError("The file has no rows of data. Export it again.")

@@ -17,3 +17,11 @@ def listed(texts: Iterable[object], most: int = 12) -> str:
     items = list(texts)
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(quoted, items[:most])) + more
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "class", "classes")
+    ('1 row', '1,200 classes')
+    """
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"

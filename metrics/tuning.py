@@ -21,6 +21,7 @@ class Tuning:
     """The answer to a target."""
 
     target: Target
+    mode: Mode
     observed: Point | None
     """The best threshold on these cases, or None if none meets the target."""
     safe: Point | None
@@ -61,7 +62,9 @@ def tune(analysis: Analysis, target: Target) -> Tuning:
     if chosen := safe or observed:
         priced = bill(sweep, mode, target.costs, chosen.threshold) if target.costs else None
         expected = forecast(sweep, mode, chosen.threshold, target.volume) if target.volume else None
-    return Tuning(target, observed, safe, lowest_error_rate(sweep), caveat, more_cases, priced, expected)
+    return Tuning(
+        target, mode, observed, safe, lowest_error_rate(sweep), caveat, more_cases, priced, expected
+    )
 
 
 def point_at(sweep: Sweep, score: Any) -> Point | None:

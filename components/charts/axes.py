@@ -27,7 +27,7 @@ def error_axis(title: str, highest: float) -> dict[str, Any]:
     ticks.append(0)
     texts = [typed_percent(tick) for tick in ticks]
     return axis(
-        f"{title}, stretched near 0",
+        title and f"{title}, stretched near 0",
         range=[-top * 0.02, top],
         tickvals=np.sqrt(ticks).tolist(),
         ticktext=texts,
@@ -66,11 +66,13 @@ class ScoreScale:
         near = np.array_split(np.arange(len(self.scores)), min(16, len(self.scores)))[::3]
         picks = [min(part, key=lambda at: len(threshold_text(self.scores[at]))) for part in near]
         texts = [_compact(self.scores[at]) for at in picks]
-        return axis(f"{title}, by rank", tickvals=self.places[picks].tolist(), ticktext=texts, **more)
+        return axis(
+            title and f"{title}, by rank", tickvals=self.places[picks].tolist(), ticktext=texts, **more
+        )
 
 
 def _compact(score: float) -> str:
     text = threshold_text(score)
-    if len(text) <= 8:
+    if len(text) <= 11:
         return text
     return f"1−{1 - score:.0e}".replace("e-0", "e-") if 0.999 < score < 1 else f"{score:.6g}"

@@ -24,7 +24,6 @@ from cutline.components.charts.style import (
 from cutline.components.words.formats import fill, named, percent, percent_unlike, typed_percent
 from cutline.components.words.terms import Term, terms_for
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.areas import lowest_error_rate
 from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.intervals import wilson
@@ -34,7 +33,7 @@ from cutline.metrics.targets import Costs
 from cutline.metrics.tuning import Tuning
 
 Along = Literal["recall", "coverage"]
-_STEADY = 15
+_STEADY = 30
 """With fewer accepted cases than this, a rate jumps too much to set an axis by."""
 
 
@@ -76,29 +75,24 @@ def inverted_precision(
     scale, solid = ScoreScale.of(thresholds, curve), steady(curve, analysis)
     low, high = wilson(solid.misses, solid.accepted, analysis.per_weight)
     shapes: list[dict[str, Any]] = []
-    notes = []
+    notes: list[dict[str, Any]] = []
     highest = float(solid.error_rate.max(initial=0))
     if tuning and tuning.target.goal == "max_error" and tuning.target.positive_share is None:
-        limit, best = tuning.target.value, tuning.observed
-        shapes, label = tolerated_zone(limit)
-        notes.append(label)
-        highest = max(highest, limit * 2)
-        floor = lowest_error_rate(analysis.sweep)
-        if best is not None:
-            notes.append(
-                _callout(
-                    f"{percent(getattr(best, along))} {along} at {typed_percent(limit)} errors",
-                    getattr(best, along),
-                    best.error_rate or 0,
-                )
-            )
-        elif floor is not None:
-            shapes.append(rule((0, math.sqrt(floor)), (1, math.sqrt(floor)), style.WRONG, xref="paper"))
-            lowest = getattr(curve, along)[np.nanargmin(curve.error_rate)]
-            notes.append(
-                _callout(f"Errors never fall below {percent_unlike(floor, limit)}", float(lowest), floor)
-            )
-    cut = line(getattr(curve, along), scale.place(thresholds), style.THRESHOLD, "Threshold", width=2)
+        highest = max(highest, tuning.target.value * 2)
+        shapes, notes = _target_marks(tuning, curve, along, math.sqrt(min(highest, 1)) * 0.11)
+    first = float(np.min(getattr(curve, along)[curve.accepted > 0], initial=1))
+    if first > 0.3:
+        tie = "No threshold stops here:<br>these cases all share<br>the top score"
+        notes.append(
+            caption(tie, first / 2, 0.78, yref="paper", xanchor="center", opacity=0.75, font={"size": 11})
+        )
+    # The axes are named above the plot, where the labels of the guide lines cannot cover them.
+    left, right = 50, 84 if scale.by_rank else 50
+    notes += [
+        _axis_name(heading(terms.error), "stretched near 0", style.WRONG, 0, -left),
+        _axis_name("Threshold", "by rank" * scale.by_rank, style.THRESHOLD, 1, right),
+    ]
+    cut = line(getattr(curve, along), scale.place(thresholds), style.THRESHOLD, "Threshold", width=1.6)
     cut |= {"yaxis": "y2", "hoverinfo": "skip", "y": scale.place(thresholds).tolist()}
     return figure(
         [
@@ -107,15 +101,15 @@ def inverted_precision(
             error_line(thresholds, curve, along, style.WRONG, "Error rate"),
         ],
         xaxis=share_axis(heading(getattr(terms, along))),
-        yaxis=error_axis(heading(terms.error), highest),
+        yaxis=error_axis("", highest),
         yaxis2=scale.axis(
-            "Threshold",
+            "",
             overlaying="y",
             side="right",
             showgrid=False,
             tickmode="array" if scale.by_rank else "auto",
         ),
-        margin={"l": 66, "r": 84 if scale.by_rank else 62, "t": 10, "b": 48},
+        margin={"l": left, "r": right, "t": 28, "b": 48},
         shapes=shapes,
         annotations=notes,
         meta={
@@ -127,24 +121,47 @@ def inverted_precision(
     )
 
 
-def _callout(text: str, x: float, error_rate: float) -> dict[str, Any]:
-    side = -1 if x > 0.4 else 1
-    arrow = {
-        "showarrow": True,
-        "arrowhead": 6,
-        "arrowwidth": 1.2,
-        "arrowcolor": style.REST,
-        "ax": 26 * side,
-        "ay": -46,
-    }
-    return caption(
-        f"<b>{text}</b>",
-        x,
-        math.sqrt(error_rate),
-        xanchor="right" if side < 0 else "left",
-        font={"size": 13},
-        **arrow,
+def _axis_name(name: str, remark: str, colour: str, side: int, shift: int) -> dict[str, Any]:
+    text = (
+        f'<b><span style="fill:{colour}">{name}</span></b>'
+        + f' <span style="font-size:11px">{remark}</span>' * bool(remark)
     )
+    place = {
+        "xref": "paper",
+        "yref": "paper",
+        "xshift": shift,
+        "yshift": 6,
+        "xanchor": "right" if side else "left",
+    }
+    return caption(text, side, 1, font={"size": 13}, **place)
+
+
+def _target_marks(
+    tuning: Tuning, curve: Curve, along: Along, lift: float
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The tolerated zone, with how far the curve stays in it, or the floor that keeps it out."""
+    limit, best, floor = tuning.target.value, tuning.observed, tuning.lowest_error_rate
+    shapes, label = tolerated_zone(limit)
+    if best is not None:
+        x, error_rate = getattr(best, along), best.error_rate or 0
+        text = f"{percent(x)} {along} within {typed_percent(limit)} errors"
+    elif floor is not None:
+        x, error_rate = float(getattr(curve, along)[np.nanargmin(curve.error_rate)]), floor
+        text = f"Errors never fall below {percent_unlike(floor, limit)}"
+        shapes.append(rule((0, math.sqrt(floor)), (1, math.sqrt(floor)), style.WRONG, xref="paper"))
+    else:
+        return shapes, [label]
+    above = math.sqrt(max(error_rate, limit))
+    callout = caption(
+        f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, xanchor="right" if x > 0.5 else "left"
+    )
+    callout |= {"showarrow": True, "arrowhead": 6, "arrowwidth": 1.2, "arrowcolor": style.REST}
+    callout |= {
+        "ax": -10 if x > 0.5 else 10,
+        "ayref": "y",
+        "ay": above + (lift if above < 0.85 else -2 * lift),
+    }
+    return shapes, [label, callout]
 
 
 def precision_line(thresholds: Floats, curve: Curve, colour: str, name: str) -> dict[str, Any]:

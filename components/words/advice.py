@@ -50,11 +50,12 @@ def _does(target: Target) -> str:
     return phrase + (f" at {typed_percent(target.positive_share)} positives" if target.positive_share else "")
 
 
-def _gives(point: Point, target: Target) -> str:
-    recall, errors = f"{percent(point.recall)} recall", f"{percent(point.error_rate)} errors"
+def _gives(point: Point, tuning: Tuning) -> str:
     if point.error_rate is None:
-        return "nothing accepted"
-    return {"max_error": recall, "min_recall": errors}.get(target.goal, f"{recall} and {errors}")
+        return "accepts nothing"
+    recall, errors = percent(point.recall), f"makes {percent(point.error_rate)} errors"
+    found = f"catches {recall}" if tuning.mode == "flag" else f"gets {recall} of all cases right unaided"
+    return {"max_error": found, "min_recall": errors}.get(tuning.target.goal, f"{found} and {errors}")
 
 
 def on_target(tuning: Tuning) -> Advice:
@@ -71,16 +72,14 @@ def on_target(tuning: Tuning) -> Advice:
     seen = threshold_text(observed.threshold)
     if target.goal not in ASSURABLE:
         saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
-        return Advice("plain", f"{seen} {does} on this file,", f"with {_gives(observed, target)}.{saving}")
+        return Advice("plain", f"{seen} {does} on this file.", f"It {_gives(observed, tuning)}.{saving}")
     if safe is not None:
-        detail = f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, and gives {_gives(safe, target)}."
+        detail = f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, and {_gives(safe, tuning)}."
         if safe.threshold != observed.threshold:
-            detail += (
-                f" On this file {seen} gives {_gives(observed, target)}, but it leaves no room for chance."
-            )
+            detail += f" On this file {seen} {_gives(observed, tuning)}, but leaves no room for chance."
         return Advice("good", f"{threshold_text(safe.threshold)} is safe.", detail)
     why = tuning.caveat or "there are too few cases to tell"
-    detail = f"On this file {seen} {does}, with {_gives(observed, target)}. New cases may do worse: {why}."
+    detail = f"On this file {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
     if tuning.more_cases:
         detail += f" It would take about {count(tuning.more_cases)} more labelled cases."
     elif tuning.caveat is None:

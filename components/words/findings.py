@@ -9,6 +9,7 @@ from cutline.metrics.areas import summary_bounds
 from cutline.metrics.calibration import Calibration, Fault
 from cutline.metrics.compare import Comparison, Pair
 from cutline.metrics.decimals import threshold_text
+from cutline.metrics.errors import counted
 from cutline.metrics.groups import Groups
 from cutline.metrics.mistakes import ConfusedPair, Separation
 from cutline.metrics.report import Report
@@ -134,14 +135,10 @@ def on_calibration(found: Calibration) -> str:
     gap = f"{found.mean_gap * 100:.1f} percentage points"
     if not ((found.mean_score < found.low) | (found.mean_score > found.high)).any() or found.mean_gap < 0.02:
         return f"The scores can be read as probabilities: they are {gap} from what happened, on average."
-    lean = (
-        "run too high"
-        if found.lean > found.mean_gap / 2
-        else "run too low"
-        if found.lean < -found.mean_gap / 2
-        else "are off"
-    )
-    return f"The scores {lean} to be read as probabilities: {gap} from what happened, on average."
+    lean = ""
+    if abs(found.lean) > found.mean_gap / 2:
+        lean = f" They run too {'high' if found.lean > 0 else 'low'}."
+    return f"Read as probabilities, the scores are {gap} off, on average.{lean}"
 
 
 def on_fault(fault: Fault) -> str:
@@ -176,7 +173,7 @@ def on_groups(found: Groups) -> str:
         return f"No group of {named(found.column)} differs from the others by more than chance{trend}."
     _, label, name, value, usual = max(marked)
     others = len({one[1] for one in marked}) - 1
-    also = f" {others} other group(s) also differ." if others else ""
+    also = f" {counted(others, 'other group')} also differ." if others else ""
     return (
         f"{named(label)} stands out: its {name} is {percent(value)}, against {percent(usual)} overall.{also}"
     )

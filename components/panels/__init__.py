@@ -1,0 +1,1 @@
+"""The dashboard. Panels only lay things out, and nothing else imports Streamlit."""

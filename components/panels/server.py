@@ -1,0 +1,107 @@
+"""Starting the dashboard's server, private unless told otherwise."""
+
+import asyncio
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from importlib import import_module
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from cutline.components.panels import datasets
+from cutline.components.panels.dashboard import dashboard
+from cutline.components.panels.guard import Guard
+from cutline.components.panels.memory import release_closed_sessions
+from cutline.components.tuner.assets import packed_plotly
+from cutline.loading.choices import Choices, UnsureError
+from cutline.loading.limits import MAX_UPLOAD_MB
+from cutline.loading.source import Source
+from cutline.metrics.errors import InputError
+
+SETTINGS: dict[str, Any] = {
+    "server.address": "127.0.0.1",
+    "server.fileWatcherType": "none",
+    "server.maxUploadSize": MAX_UPLOAD_MB,
+    "server.showEmailPrompt": False,
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "logger.hideWelcomeMessage": True,
+    "theme.baseFontSize": 15,
+    "theme.light.primaryColor": "#8442a3",
+    "theme.dark.primaryColor": "#bb82d4",
+}
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def server_options(address: str | None = None, names: Sequence[str] = ()) -> dict[str, Any]:
+    """Arguments for `st.App`. CUTLINE_ALLOWED_HOSTS adds names, separated by commas."""
+    address = address or st.get_option("server.address") or ""
+    allowed = [*names, *os.environ.get("CUTLINE_ALLOWED_HOSTS", "").replace(",", " ").split()]
+    shared = address in _EVERY_INTERFACE
+    if shared:
+        allowed += [socket.gethostname(), f"{socket.gethostname()}.local"]
+    elif address not in ("127.0.0.1", "localhost", "::1", ""):
+        allowed.append(address)
+    return {"middleware": [Middleware(Guard, names=allowed, any_address=shared)], "lifespan": _lifespan}
+
+
+@asynccontextmanager
+async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    address, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
+    host = "localhost" if address in _EVERY_INTERFACE else f"[{address}]" if ":" in address else address
+    url = f"http://{host}:{port}/{st.get_option('server.baseUrlPath').strip('/')}"
+    print(f"Cutline is at {url} (Ctrl+C stops it).", file=sys.stderr)
+    if address in _EVERY_INTERFACE:
+        print(
+            f"Anyone who can reach this machine can open http://{socket.gethostname()}:{port}/.",
+            file=sys.stderr,
+        )
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    releasing = asyncio.create_task(release_closed_sessions())
+    yield
+    releasing.cancel()
+
+
+def _warm_up() -> None:
+    """Pay for the slow imports while the browser is still opening."""
+    packed_plotly()
+    for module in ("scipy.stats", "clevercsv"):
+        import_module(module)
+
+
+def serve(
+    sources: Sequence[Source],
+    choices: Choices,
+    host: str,
+    port: int | None,
+    names: Sequence[str],
+    *,
+    open_browser: bool,
+) -> None:
+    if port is not None and not 0 <= port < 2**16:
+        raise InputError("The port must be a number from 0 to 65535.")
+    if sources:
+        datasets.preloaded = datasets.Dataset("file", sources, choices)
+        try:
+            datasets.preloaded.study(choices)
+        except UnsureError as error:  # the pickers can settle it
+            print(error.doubt.text, file=sys.stderr)
+    config = SETTINGS | {"server.address": host} | ({} if port is None else {"server.port": port})
+    try:
+        st.App(dashboard, **server_options(host, names)).run(
+            config=config | ({} if open_browser else {"server.headless": True})
+        )
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}: {error.strerror}. Pick another --host or --port."
+        ) from None

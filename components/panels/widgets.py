@@ -1,0 +1,115 @@
+"""Ways to show text, tables and charts. Users' text never goes through Markdown."""
+
+import html
+from collections.abc import Callable, Mapping
+from importlib import resources
+from typing import Any
+
+import streamlit as st
+
+from cutline.components.charts.style import Figure
+from cutline.components.export.sheets import csv_bytes
+from cutline.components.tuner import assets
+from cutline.components.tuner.markup import render
+from cutline.components.words.advice import Advice
+from cutline.components.words.formats import DASH
+from cutline.components.words.tables import Listing
+
+_FORMATS = {"percent": "%.1f%%", "count": "localized", "decimal": "%.3f", "threshold": "plain"}
+
+
+@st.cache_resource(show_spinner=False)
+def _components() -> tuple[Any, Any, str]:
+    # plotly.js has a component of its own: a message that never changes is sent only once.
+    loader = f'{assets.script("library.js")}\nexport default () => {{ installPlotly("{assets.packed_plotly()}"); }};\n'
+    styles = [
+        assets.asset("base.css"),
+        assets.asset("dashboard.css"),
+        resources.files(__package__).joinpath("frame.css").read_text("utf-8"),
+    ]
+    return (
+        st.components.v2.component("cutline_plotly", js=loader),
+        st.components.v2.component(
+            "cutline",
+            html='<div class="cl-holder"></div>',
+            js=assets.script("dashboard.js"),
+            isolate_styles=False,
+        ),
+        f"<style>{''.join(styles)}</style>",
+    )
+
+
+def prepare_page() -> None:
+    loader, _, styles = _components()
+    st.html(styles)
+    with st.container(key="loader"):
+        loader(key="plotly")
+
+
+def widget(key: str, data: Mapping[str, Any], **callbacks: Callable[[], None]) -> Any:
+    return _components()[1](key=key, data=dict(data), **callbacks)
+
+
+def chart(figure: Figure, title: str, key: str, on_cell: Callable[[int, int], None] | None = None) -> None:
+    def clicked() -> None:
+        if on_cell and (cell := st.session_state[key].cell):
+            on_cell(*cell)
+
+    data = {
+        "html": render("tuner/chart.html", title=title),
+        "figure": assets.as_json(figure),
+        "clickable": bool(on_cell),
+    }
+    widget(key, data, on_cell_change=clicked)
+
+
+def say(text: str, kind: str = "text") -> None:
+    """`kind` is text, finding or small."""
+    st.html(f'<p class="cl-say cl-say-{kind}">{html.escape(text)}</p>')
+
+
+def advise(advice: Advice) -> None:
+    role = ' role="alert"' * (advice.tone == "bad")
+    words = f"<b>{html.escape(advice.headline)}</b> {html.escape(advice.detail)}"
+    st.html(f'<div class="cl-advice" data-tone="{advice.tone}"{role}><p>{words}</p></div>')
+
+
+def refuse(error: Exception | str) -> None:
+    advise(Advice("bad", "", str(error)))
+
+
+def glossary(entries: Mapping[str, str], values: Mapping[str, str] | None = None) -> None:
+    items = (
+        f"<div><dt>{html.escape(term)}</dt>{f'<dd><b>{html.escape(values[term])}</b></dd>' if values else ''}<dd>{html.escape(meaning)}</dd></div>"
+        for term, meaning in entries.items()
+    )
+    st.html(f'<dl class="cl-glossary">{"".join(items)}</dl>')
+
+
+def table(listing: Listing, rows: int = 12) -> None:
+    """Sortable. Streamlit's own CSV button is hidden by frame.css, since it would let a formula through."""
+    frame, config = listing.frame.copy(), {}
+    for name, kind in zip(frame.columns, listing.kinds, strict=True):
+        if kind == "threshold":  # as text, since every digit counts
+            frame[name] = [row[0] for row in Listing("", frame[[name]], (kind,)).texts()]
+        elif kind != "text":
+            frame[name] *= 100 if kind == "percent" else 1
+            config[name] = st.column_config.NumberColumn(format=_FORMATS[kind])
+        elif not frame[name].any():
+            del frame[name]
+    height = "content" if len(frame) <= rows else 33 * rows + 50
+    st.dataframe(
+        frame, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
+    )  # type: ignore[call-overload]
+
+
+def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:
+    """The file is built on the click."""
+    st.download_button(
+        label,
+        lambda: csv_bytes(frame()),
+        f"cutline-{name}.csv",
+        "text/csv",
+        on_click="ignore",
+        key=f"csv-{name}",
+    )
