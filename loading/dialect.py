@@ -4,13 +4,22 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
 from cutline.loading.source import Source
 from cutline.metrics.errors import InputError, quoted
 
-# In order of preference. A free guess takes short Western texts for Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932", "gbk", "cp949"]
+# A free guess takes a short Western text for Hebrew or Central European.
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+)
 _SEPARATORS = ",;\t| "
 _NAMED = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
 _BLOCK = 1 << 16
@@ -23,29 +32,25 @@ def encoding_of(source: Source, chosen: str | None) -> str:
             return codecs.lookup(chosen).name
         except (LookupError, ValueError):
             raise InputError(f"There is no encoding {quoted(chosen)}. Try utf-8, cp1252 or utf-16.") from None
-    matches = from_bytes(_telling_part(source), cp_isolation=_ENCODINGS, threshold=1.0, enable_fallback=False)
-    ranked = [
-        (name != "utf_8" or match.chaos > 0.5, round(match.chaos, 1), _ENCODINGS.index(name), name)
-        for match in matches
-        for name in match.could_be_from_charset
-    ]
-    if not ranked:
+    telling = _first_block_beyond_ascii(source)
+    if telling is None:
+        return "utf-8"
+    import chardet  # 0.08 s with its models, which a plain file need not pay
+
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
+    if found is None:
         raise InputError(
             f"{quoted(source.name)} is not text in a usual encoding, nor Excel or Parquet. "
             "Save it as CSV in UTF-8, or give its encoding."
         )
-    return codecs.lookup(min(ranked)[-1]).name
+    return codecs.lookup(found).name.removesuffix("-sig")
 
 
-def _telling_part(source: Source) -> bytes:
-    """The first block that is not plain ASCII, since those say nothing about the encoding."""
+def _first_block_beyond_ascii(source: Source) -> bytes | None:
+    """A million plain rows can come before the first accent, and say nothing about the encoding."""
     with source.open() as file:
-        while block := file.read(_BLOCK):
-            if not block.isascii():
-                while block[-1] > 127 and len(block) < 2 * _BLOCK and (more := file.read(2)):
-                    block += more  # end on a whole character
-                return block
-    return source.start(512)
+        blocks = iter(lambda: file.read(_BLOCK), b"")
+        return next((block for block in blocks if not block.isascii() or b"\0" in block[:512]), None)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Draft:
             if not self.usable.any():
                 raise InputError(f"Every row lacks a value in {columns}. Pick other columns.")
             first = self.table.place(int(self.usable.argmin()))
-            left_out = np.count_nonzero(~self.usable)
+            left_out = int(np.count_nonzero(~self.usable))
             self.findings.notices.append(
                 f"Left out {counted(left_out, 'row')} with no value in {columns}, from {first}."
             )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cutline.loading import limits
 from cutline.loading.cells import is_missing, is_number, tidy
@@ -95,7 +96,7 @@ def _header_position(wide: dict[int, Row], numeric: list[int]) -> int | None:
         ) + sum(map(header_likeness, row[50:]))
 
     places = list(wide)
-    runs = (a for a, b in zip(places, places[1:], strict=False) if is_data(wide[a]) and is_data(wide[b]))
+    runs = (a for a, b in pairwise(places) if is_data(wide[a]) and is_data(wide[b]))
     data = next(runs, places[-1]) if numeric else places[:30][-1]
     candidates = [index for index in places if index <= data]
     best = max(candidates, key=lambda index: (likeness(index), _filled(wide[index]), index))

@@ -1,6 +1,7 @@
 """From a column to groups of cases: its values, ranges of a number, or periods of a date."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -49,8 +50,8 @@ def grouping_by(reading: Reading, column: str) -> Grouping:
         return _ranges(column, numbers_in(table, column, "group")[reading.table_rows])
     if _holds_dates(profile) and len(profile.labels) > 100:  # times of day are too many to list
         cells = table.cells([column], reading.table_rows)[column].astype("str").fillna("")
-        codes, distinct = pd.factorize(cells.str.replace(r"[ T].*", "", regex=True))
-        return _periods(column, codes, list(distinct))
+        days, distinct = pd.factorize(cells.str.replace(r"[ T].*", "", regex=True))
+        return _periods(column, days, list(distinct))
     codes, texts = table.text(column)
     codes = codes[reading.table_rows]
     if _holds_dates(profile):
@@ -67,7 +68,7 @@ def _ranges(column: str, numbers: Floats) -> Grouping:
     known = ~np.isnan(numbers)
     edges = np.unique([float(f"{edge:.3g}") for edge in np.quantile(numbers[known], [0.2, 0.4, 0.6, 0.8])])
     texts = [f"{edge:g}" for edge in edges]
-    between = [f"{low} to under {high}" for low, high in zip(texts, texts[1:], strict=False)]
+    between = [f"{low} to under {high}" for low, high in pairwise(texts)]
     labels = [f"under {texts[0]}", *between, f"{texts[-1]} or more", _NO_VALUE]
     present, codes = np.unique(
         np.where(known, edges.searchsorted(numbers, "right"), len(texts) + 1), return_inverse=True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,7 @@ class JoinedTable(Table):
             ):
                 del self._origin[name]
                 self._origin |= {f"true {name}": (0, name), f"predicted {name}": (1, name)}
-        head = {}
+        head: dict[str, list[str]] = {}
         for side, table in enumerate(self._sides):
             own = {name: column for name, (origin, column) in self._origin.items() if origin == side}
             top = table.cells(list(own.values()), self._rows[side][:HEAD_ROWS])
@@ -123,18 +124,20 @@ class JoinedTable(Table):
         notices.append(f"Joined the two files on {quoted(key[0])}.")
         if len(repeated):
             notices.append(
-                f"Left out every row of {counted(len(repeated), 'repeated id')}, such as {quoted(repeated[0])}."
+                f"Left out every row of {counted(len(repeated), 'repeated id')}, "
+                f"such as {quoted(repeated[0])}."
             )
         for table, own, matched in zip(self._sides, ids, rows, strict=True):
             alone = own.delete(matched)
             if len(alone := alone[~alone.isin(repeated)]):
                 notices.append(
-                    f"Left out {counted(len(alone), 'unmatched row')} of {quoted(table.name)}, such as {quoted(alone[0])}."
+                    f"Left out {counted(len(alone), 'unmatched row')} of {quoted(table.name)}, "
+                    f"such as {quoted(alone[0])}."
                 )
         return rows
 
     def read(self, text: Collection[str], numbers: Collection[str], limit: int | None = None) -> Columns:
-        columns = {}
+        columns: dict[str, pd.Series[Any]] = {}
         for side, table in enumerate(self._sides):
             own = {name: self._origin[name][1] for name in (*text, *numbers) if self._origin[name][0] == side}
             if own:

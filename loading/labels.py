@@ -185,7 +185,10 @@ def _merge_spellings(counts: list[Counter[str]], variants: str | None, findings:
                 merged[label] = usual
                 findings.notices.append(f"Counted {quoted(label)} as {quoted(usual)}.")
             elif stray and variants is None:
-                seen = f"{quoted(label)} occurs {counted(total[label], 'time')} beside {total[usual]:,} of {quoted(usual)}"
+                seen = (
+                    f"{quoted(label)} occurs {counted(total[label], 'time')} beside {total[usual]:,} of "
+                    f"{quoted(usual)}"
+                )
                 findings.doubts.append(Doubt(f"{seen}. Are they one class?", "variants", "merge|keep"))
             else:
                 case_matters = case_matters or number_in(label) is None

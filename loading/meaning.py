@@ -121,7 +121,8 @@ def require_shared_classes(columns: Sequence[str], classes: Sequence[str], truth
     in_truth, in_said = (np.bincount(codes, minlength=len(classes)) > 0 for codes in (truth, said))
     if not (in_truth & in_said).any():
         examples = [
-            listed((classes[code] for code in np.flatnonzero(side)), 3) for side in (in_truth, in_said)
+            listed((classes[code] for code in np.flatnonzero(side).tolist()), 3)
+            for side in (in_truth, in_said)
         ]
         raise InputError(
             f"The truth {quoted(columns[0])} ({examples[0]}) and the prediction {quoted(columns[1])} "

@@ -200,7 +200,8 @@ def _finish(
         )
         if scores.shape[1] != len(classes):
             raise InputError(
-                f"There are {len(classes)} labels but {counted(scores.shape[1], 'score')}. Each label needs one."
+                f"There are {len(classes)} labels but {counted(scores.shape[1], 'score')}. "
+                "Each label needs one."
             )
         missing = [*missing, *zip(columns * len(classes), np.isnan(scores).T, strict=False)]
         truth = np.zeros(scores.shape, bool) if truth is None else truth

@@ -91,7 +91,8 @@ class Reading:
         if self.backwards_remedy is None:
             return None
         return (
-            f"The score runs backwards: cases of {quoted(self.analysis.positive)} tend to score lower. It has not "
+            f"The score runs backwards: cases of {quoted(self.analysis.positive)} tend to score lower. "
+            "It has not "
             f"been flipped. It may be the score of {quoted(self.backwards_remedy)}."
         )
 
@@ -195,5 +196,8 @@ def _doubt_a_lone_label(draft: Draft, predictions: Predictions) -> None:
         return
     (score,) = predictions.scores.values()
     if predictions.scale == "probability" and score.min() >= 1 / len(predictions.classes):
-        text = f"No score is under 1/{len(predictions.classes)}, so {quoted(truth)} may be the prediction, not the truth."
+        text = (
+            f"No score is under 1/{len(predictions.classes)}, so {quoted(truth)} may be the prediction, "
+            "not the truth."
+        )
         draft.findings.doubts.append(Doubt(text, "truth"))

@@ -117,7 +117,7 @@ def score_sets(free: Sequence[Profile], classes: Sequence[str], has_prediction: 
 
 
 def _is_blank_score(column: Profile) -> bool:
-    """Words or nothing at the top of a column called "score" is a fault to report, not a reason to skip it."""
+    """Words at the top of a column called "score" are a fault to report, not a reason to skip it."""
     return names.has(column.name, names.SCORE) and not names.stem(column.name)
 
 

@@ -142,8 +142,10 @@ def _owners(
         return (finder.require(choices.positive),)
     if len(classes) > 2:
         text = (
-            f"The truth {listed(choices.truth or ())} has {len(classes):,} classes ({listed(classes, 4)}), but "
-            f"there is one score and no predicted class. Pick the prediction, or say whose score {quoted(column)} is."
+            f"The truth {listed(choices.truth or ())} has {len(classes):,} classes ({listed(classes, 4)}), "
+            "but "
+            "there is one score and no predicted class. Pick the prediction, "
+            f"or say whose score {quoted(column)} is."
         )
         raise UnsureError(Doubt(text, "positive", "CLASS or --prediction COLUMN"))
     return (

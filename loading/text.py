@@ -180,7 +180,7 @@ class TextTable(Table):
         ends = [separator.join(map(written.__getitem__, row)) for row in zip(*added.values(), strict=True)]
         suffixes: list[str | None] = [None] * self._first + self.by_record(ends)
         out = io.StringIO()
-        header = list(self.header.values()) or [name for name in self.columns[1:]]
+        header = list(self.header.values()) or list(self.columns[1:])
         text = self._original.start().decode(self._encoding)
         for at, (lines, cells) in enumerate(self._raw_records(text)):
             raw, suffix = "".join(lines), suffixes[at] if at < len(suffixes) else None

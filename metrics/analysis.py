@@ -43,8 +43,7 @@ class Analysis:
 
     @cached_property
     def is_hit(self) -> Bools:
-        hit: Bools = self.answers == self.predictions.truth
-        return hit
+        return np.asarray(self.answers == self.predictions.truth)
 
     @property
     def score(self) -> Floats:
@@ -102,7 +101,7 @@ class Analysis:
         if self.multilabel is not None:
             return self._multilabel_report(self.multilabel, threshold)
         confusion = self.confusion(threshold)
-        occurs = confusion.with_review.any(1) | confusion.counts.any(0)
+        occurs = confusion.with_review.sum(1) + confusion.counts.sum(0) > 0
         if not occurs.all():  # cases of zero weight, or all sent to review, still name their class
             occurs[self.predictions.truth] = True
             occurs[self.answers_at(threshold if self.mode == "flag" else None)] = True
@@ -161,7 +160,7 @@ class Flagging(Analysis):
         threshold = self.start.threshold if threshold is None else threshold
         if threshold is None:
             return super().answers_at(None)
-        return (self.accepted(threshold) == self.code).view(np.int8)
+        return np.asarray(self.accepted(threshold) == self.code).view(np.int8)
 
     def confusion(self, threshold: float | None = None) -> Confusion:
         threshold = self.start.threshold if threshold is None else threshold

@@ -24,7 +24,7 @@ def shortest_between(below: float, upper: np.floating[Any]) -> float:
         if type(upper)(candidate) > below:
             return candidate + 0.0  # no "-0"
         # Skip the leading zeros of scores such as 1e-200.
-        places = max(places + 1, -1 - math.floor(math.log10(max(abs(upper), abs(below)))))
+        places = max(places + 1, -1 - math.floor(math.log10(max(abs(float(upper)), abs(below)))))
 
 
 def threshold_text(threshold: float) -> str:

@@ -50,7 +50,7 @@ def holm(p_values: Floats) -> Floats:
     order = tested[np.argsort(p_values[tested])]
     adjusted = np.full(len(p_values), np.nan)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1)
+    return adjusted.clip(max=1)
 
 
 def same_rate_p_value(part: ArrayLike, whole: ArrayLike, other: ArrayLike, others: ArrayLike) -> Floats:

@@ -23,7 +23,7 @@ _WORTH_A_THREAD = 200_000
 def as_scores(thresholds: ArrayLike, like: Floats) -> Floats:
     """Thresholds in the scores' own precision, so that 0.7 accepts a float32 0.7."""
     limit = np.finfo(like.dtype).max
-    return np.clip(np.asarray(thresholds, float), -limit, limit).astype(like.dtype, copy=False)
+    return np.asarray(np.clip(np.asarray(thresholds, float), -limit, limit), like.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,8 +207,8 @@ class Sweep:
 
     def above_all(self) -> float:
         """A threshold that accepts nothing."""
-        ranked = (self.hits.scores, self.misses.scores, () if self.ceilings is None else self.ceilings)
-        top: Any = max(scores[-1] for scores in ranked if len(scores))
+        ranked = (self.hits.scores, self.misses.scores, self.ceilings)
+        top: Any = max(scores[-1] for scores in ranked if scores is not None and len(scores))
         return 0.0 if top == -np.inf else max(math.floor(top) + 1.0, float(np.nextafter(top, np.inf)))
 
     def spans_a_range(self, scores: Floats) -> Bools:

@@ -64,7 +64,7 @@ class ScoreScale:
             return axis(title, exponentformat="e", **more)
         # The shortest threshold near each of a few even heights.
         near = np.array_split(np.arange(len(self.scores)), min(16, len(self.scores)))[::3]
-        picks = [min(part, key=lambda at: len(threshold_text(self.scores[at]))) for part in near]
+        picks = [min(part, key=lambda at: len(threshold_text(self.scores.item(at)))) for part in near]
         texts = [_compact(self.scores[at]) for at in picks]
         return axis(
             title and f"{title}, by rank", tickvals=self.places[picks].tolist(), ticktext=texts, **more

@@ -31,10 +31,9 @@ def inert(text: Any) -> Any:
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
-    safe = safe.assign().apply(lambda column: column if column.dtype.kind in "fiub" else column.map(inert))
-    return safe.to_csv(
-        index=False, header=[inert(name) for name in frame.columns], float_format=_plain
-    ).encode("utf-8-sig")
+    safe = safe.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(inert))
+    text: str = safe.to_csv(index=False, header=[inert(name) for name in frame.columns], float_format=_plain)
+    return text.encode("utf-8-sig")
 
 
 def _plain(number: float) -> str:

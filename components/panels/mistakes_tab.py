@@ -116,7 +116,8 @@ def _weakest_labels(visit: Visit, study: Study) -> None:
     listing = tables.label_mistake_table(study.report(visit.threshold(study)))
     label, missed, wrong = listing.frame.iloc[0, :3]
     say(
-        f"{named(label)} has the most mistakes: missed {counted(missed, 'time')}, and given wrongly {count(wrong)}.",
+        f"{named(label)} has the most mistakes: missed {counted(missed, 'time')}, "
+        f"and given wrongly {count(wrong)}.",
         "finding",
     )
     _standpoint(visit, study, "Choose a label as the positive class in the sidebar to list its rows.")
@@ -153,7 +154,8 @@ def _separation(visit: Visit, study: Study) -> None:
     with slot:
         say(findings.on_separation(found), "finding")
         say(
-            "Each dot is a case, up to 1,000 of each class. Those on the wrong side of the dashed line overlap.",
+            "Each dot is a case, up to 1,000 of each class. "
+            "Those on the wrong side of the dashed line overlap.",
             "small",
         )
     chart(diagnosis.separation_plot(found), "Score against score", "separation")

@@ -138,11 +138,14 @@ class Pickers:
                 on_change=lambda: self.change(positive=st.session_state[key] or None),
             )
             if self.said != self.dataset.defaults:
-                st.button("Undo my choices", on_click=lambda: self.visit.choices.pop(self.dataset.key))
+                st.button("Undo my choices", on_click=self.visit.choices.__delitem__, args=[self.dataset.key])
             return
         classes, several = self.study.reading.predictions.classes, self.shown.labels == "several"
         if self.shown.scores and not several:
-            hint = "Flag: pick out the cases of one class. Automate: trust the predicted class when it is sure enough, and send the rest to a person."
+            hint = (
+                "Flag: pick out the cases of one class. Automate: "
+                "trust the predicted class when it is sure enough, and send the rest to a person."
+            )
             self.pick(
                 "Mode",
                 _MODES,
@@ -168,9 +171,9 @@ class Pickers:
     def _other_roles(self, table: Table) -> None:
         if self.study and len(self.shown.score_of or ()) == 1:
             owners = [*self.study.reading.predictions.classes, *[PREDICTED] * bool(self.shown.prediction)]
-            options = {(label,): label for label in owners}
+            whose = {(label,): label for label in owners}
             self.pick(
-                "The score is for", options, self.shown.score_of, lambda owner: self.change(score_of=owner)
+                "The score is for", whose, self.shown.score_of, lambda owner: self.change(score_of=owner)
             )
         for label, role in (
             ("A score column for each class", "scores"),

@@ -181,8 +181,10 @@ def _confidence(visit: Visit, study: Study) -> None:
         on_change=changed,
     )
     say(
-        "A threshold read straight off the curve (the observed one) is fitted to this file’s luck, and breaks its "
-        f"promise on new cases about half the time. The safe one leaves room for chance: it keeps its promise at "
+        "A threshold read straight off the curve (the observed one) is fitted to this file’s luck, "
+        "and breaks its "
+        "promise on new cases about half the time. The safe one leaves room for chance: "
+        "it keeps its promise at "
         f"least {typed_percent(visit.confidence)} of the time, provided that new cases are like these."
     )
 
@@ -192,7 +194,8 @@ def _decision(visit: Visit, study: Study) -> None:
     saving, checking = st.columns(2, gap="large")
     with saving:
         say(
-            "A decision file holds the threshold, its target and the names of the columns and classes. Check it on next month’s cases here, or apply it with cutline apply."
+            "A decision file holds the threshold, its target and the names of the columns and classes. "
+            "Check it on next month’s cases here, or apply it with cutline apply."
         )
         if point is None:
             say(_NO_THRESHOLD)

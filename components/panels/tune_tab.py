@@ -67,7 +67,10 @@ def _state(study: Study, tuning: Tuning, threshold: float | None) -> str:
     texts = {name: threshold_text(one.threshold) for name, one in offered.items() if one}
     note = start_note(analysis.start) if threshold is None else ""
     if threshold is not None and analysis.sweep.cuts_a_range(threshold):
-        note = f"This cuts one of the summary’s ranges, so the counts are those at {threshold_text(analysis.sweep.shown(threshold))}."
+        note = (
+            "This cuts one of the summary’s ranges, "
+            f"so the counts are those at {threshold_text(analysis.sweep.shown(threshold))}."
+        )
     value = (
         typed_percent(target.value).removesuffix("%")
         if target.goal in SHARES

@@ -21,7 +21,8 @@ _FORMATS = {"percent": "%.1f%%", "count": "localized", "decimal": "%.3f", "thres
 @st.cache_resource(show_spinner=False)
 def _components() -> tuple[Any, Any, str]:
     # plotly.js has a component of its own: a message that never changes is sent only once.
-    loader = f'{assets.script("library.js")}\nexport default () => {{ installPlotly("{assets.packed_plotly()}"); }};\n'
+    install = f'export default () => {{ installPlotly("{assets.packed_plotly()}"); }};'
+    loader = f"{assets.script('library.js')}\n{install}\n"
     styles = [
         assets.asset("base.css"),
         assets.asset("dashboard.css"),
@@ -79,11 +80,11 @@ def refuse(error: Exception | str) -> None:
 
 
 def glossary(entries: Mapping[str, str], values: Mapping[str, str] | None = None) -> None:
-    items = (
-        f"<div><dt>{html.escape(term)}</dt>{f'<dd><b>{html.escape(values[term])}</b></dd>' if values else ''}<dd>{html.escape(meaning)}</dd></div>"
-        for term, meaning in entries.items()
-    )
-    st.html(f'<dl class="cl-glossary">{"".join(items)}</dl>')
+    items = ""
+    for term, meaning in entries.items():
+        value = f"<dd><b>{html.escape(values[term])}</b></dd>" if values else ""
+        items += f"<div><dt>{html.escape(term)}</dt>{value}<dd>{html.escape(meaning)}</dd></div>"
+    st.html(f'<dl class="cl-glossary">{items}</dl>')
 
 
 def table(listing: Listing, rows: int = 12) -> None:
@@ -97,10 +98,10 @@ def table(listing: Listing, rows: int = 12) -> None:
             config[name] = st.column_config.NumberColumn(format=_FORMATS[kind])
         elif not frame[name].any():
             del frame[name]
-    height = "content" if len(frame) <= rows else 33 * rows + 50
+    height: Any = "content" if len(frame) <= rows else 33 * rows + 50
     st.dataframe(
         frame, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
-    )  # type: ignore[call-overload]
+    )
 
 
 def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:

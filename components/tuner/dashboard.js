@@ -60,7 +60,8 @@ class Dashboard {
 
   /** @param {any} data */
   update(data) {
-    if (data.figures !== this.moving) this.tuner.setFigures(JSON.parse((this.moving = data.figures)));
+    if (data.figures !== this.moving) this.tuner.setFigures(JSON.parse(data.figures));
+    this.moving = data.figures;
     // An answer to an older request must not pull the slider back.
     if (this.tuner.dragging || (this.pending && data.answers !== this.pending)) return;
     // Nor may a rerun for some other reason wipe what is being typed.
@@ -110,7 +111,8 @@ function showChart(holder, data, send) {
     });
   }
   holder.send = send;
-  if (holder.figure !== data.figure) holder.plot.show(JSON.parse((holder.figure = data.figure)));
+  if (holder.figure !== data.figure) holder.plot.show(JSON.parse(data.figure));
+  holder.figure = data.figure;
 }
 
 /** Streamlit calls this on every rerun, with the same element. @param {any} component */

@@ -61,7 +61,7 @@ async function openPage() {
   document.documentElement.classList.add("cl-live");
   const { model, scores, own, home, recommended, figures, others } = JSON.parse(await unpack(one(document, "#cl-data").textContent));
   installPlotly(one(document, "#cl-plotly").textContent);
-  all(document, ".cl-figure-other").forEach((figure, at) => new Plot(figure).show(others[at]));
+  for (const [at, figure] of all(document, ".cl-figure-other").entries()) new Plot(figure).show(others[at]);
   if (!model) return;
 
   const { stops } = model;

@@ -116,7 +116,7 @@ def _kinds(analysis: Analysis, curve: Curve) -> Counts:
 def _dots(analysis: Analysis, curve: Curve) -> Counts:
     """Rounding the running totals keeps the picture whole."""
     edges = np.floor(ratio(_kinds(analysis, curve).cumsum(1), curve.total) * picture_size(analysis) + 0.5)
-    return np.diff(edges.astype(int), prepend=0)
+    return np.asarray(np.diff(edges, prepend=0), int)
 
 
 def _report_columns(analysis: Analysis, counts: CountsByStop, texts: dict[str, list[str]]) -> dict[str, Any]:

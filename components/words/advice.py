@@ -16,6 +16,7 @@ from cutline.components.words.terms import terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.decision import Check
+from cutline.metrics.errors import counted
 from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.production import Bill, Forecast
 from cutline.metrics.sweep import Point
@@ -74,7 +75,10 @@ def on_target(tuning: Tuning) -> Advice:
         saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
         return Advice("plain", f"{seen} {does} on this file.", f"It {_gives(observed, tuning)}.{saving}")
     if safe is not None:
-        detail = f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, and {_gives(safe, tuning)}."
+        detail = (
+            f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, "
+            f"and {_gives(safe, tuning)}."
+        )
         if safe.threshold != observed.threshold:
             detail += f" On this file {seen} {_gives(observed, tuning)}, but leaves no room for chance."
         return Advice("good", f"{threshold_text(safe.threshold)} is safe.", detail)
@@ -89,7 +93,10 @@ def on_target(tuning: Tuning) -> Advice:
 
 def on_bill(bill: Bill) -> str:
     change = f"{money(abs(bill.saving))} {'less' if bill.saving >= 0 else 'more'} than"
-    return f"That costs {money(bill.cost)} per 1,000 cases, {change} the {money(bill.doing_nothing)} of doing nothing."
+    return (
+        f"That costs {money(bill.cost)} per 1,000 cases, "
+        f"{change} the {money(bill.doing_nothing)} of doing nothing."
+    )
 
 
 def on_forecast(forecast: Forecast, analysis: Analysis) -> str:
@@ -99,8 +106,10 @@ def on_forecast(forecast: Forecast, analysis: Analysis) -> str:
     wrong = "false alarms" if analysis.mode == "flag" else "wrong answers"
     missed = "" if forecast.missed is None else f", {about(forecast.missed)} missed"
     return (
-        f"In {count(forecast.volume)} cases, expect about {about(forecast.reviews)} {terms_for(analysis).reviews}, "
-        f"{about(forecast.false_alarms)} {wrong}{missed}, and an error rate of {percent(forecast.error_rate)}."
+        f"In {count(forecast.volume)} cases, "
+        f"expect about {about(forecast.reviews)} {terms_for(analysis).reviews}, "
+        f"{about(forecast.false_alarms)} {wrong}{missed}, "
+        f"and an error rate of {percent(forecast.error_rate)}."
     )
 
 
@@ -111,7 +120,8 @@ def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
         return Advice("bad", f"No class can be kept under {limit} errors, at any threshold.")
     if analysis.mode == "flag":
         rules = [
-            f"{named(row.label)} at or {'above' if row.direction > 0 else 'below'} {threshold_text(cuts[row.label])}"
+            f"{named(row.label)} at or {'above' if row.direction > 0 else 'below'} "
+            f"{threshold_text(cuts[row.label])}"
             for row in tuned.classes
             if row.label in cuts
         ]
@@ -126,8 +136,9 @@ def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
         )
         if tuned.shared and tuned.shared_threshold is not None:
             detail += (
-                f"The one threshold {threshold_text(tuned.shared_threshold)} automates {percent(tuned.shared.coverage)}, "
-                f"and leaves {len(tuned.over_target)} class(es) over {limit} errors. "
+                f"The one threshold {threshold_text(tuned.shared_threshold)} automates "
+                f"{percent(tuned.shared.coverage)}, "
+                f"and leaves {counted(len(tuned.over_target), 'class', 'classes')} over {limit} errors. "
             )
     if not tuned.assured:
         why = tuned.caveat or "no class has enough cases"
@@ -137,7 +148,10 @@ def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
             f"{detail}Each stays under {limit} errors on this file, but is not assured: {why}.",
         )
     scope = "for all classes together" if tuned.together else "for each class by itself, not for all together"
-    detail += f"Errors stay under {limit} on new cases with {typed_percent(tuned.target.confidence)} confidence, {scope}."
+    detail += (
+        f"Errors stay under {limit} on new cases with {typed_percent(tuned.target.confidence)} confidence, "
+        f"{scope}."
+    )
     if tuned.observed.coverage > outcome.coverage:
         detail += f" With no assurance, {percent(tuned.observed.coverage)} could be automated."
     return Advice("good", headline, detail)

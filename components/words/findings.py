@@ -20,7 +20,10 @@ def on_accuracy(report: Report, analysis: Analysis) -> str:
     unaided = (
         report.confusion is not None and report.confusion.review is not None and report.confusion.review.any()
     )
-    return f"{count(report.right)} of {count(report.total)} cases {what}{' automatically' * bool(unaided)}: an accuracy of {percent(report.accuracy)}."
+    return (
+        f"{count(report.right)} of {count(report.total)} cases {what}{' automatically' * bool(unaided)}: "
+        f"an accuracy of {percent(report.accuracy)}."
+    )
 
 
 def on_imbalance(report: Report) -> str | None:
@@ -45,19 +48,31 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
         len(report.classes) > 5
     )
     terms = {
-        "Precision": f"How often an answer is right. Of the {count(row.predicted)} cases answered {name}, {count(row.right)} really are: {percent(row.precision)}.",
-        "Recall": f"How much of a class is found. Of the {count(row.support)} cases that really are {name}, {count(row.right)} get that answer: {percent(row.recall)}.",
-        "F1": f"Precision and recall in one number, pulled towards the lower. For {name} it is {decimal(row.f1)}.",
+        "Precision": (
+            f"How often an answer is right. Of the {count(row.predicted)} cases answered {name}, "
+            f"{count(row.right)} really are: {percent(row.precision)}."
+        ),
+        "Recall": (
+            f"How much of a class is found. Of the {count(row.support)} cases that really are {name}, "
+            f"{count(row.right)} get that answer: {percent(row.recall)}."
+        ),
+        "F1": (
+            "Precision and recall in one number, pulled towards the lower. "
+            f"For {name} it is {decimal(row.f1)}."
+        ),
         "Support": f"How many cases really are of the class: {count(row.support)} for {name}.",
-        AVERAGES[
-            "macro"
-        ]: f"Every class counts the same, however small. The precisions {parts} average {percent(averages['macro'].precision)}.",
+        AVERAGES["macro"]: (
+            f"Every class counts the same, however small. The precisions {parts} average "
+            f"{percent(averages['macro'].precision)}."
+        ),
         AVERAGES["weighted"]: (
-            f"Each class counts by its size: {named(big.label)} as {count(big.support)} cases, {named(small.label)} as "
+            f"Each class counts by its size: {named(big.label)} as {count(big.support)} cases, "
+            f"{named(small.label)} as "
             f"{count(small.support)}. That makes precision {percent(averages['weighted'].precision)}."
         ),
         AVERAGES["micro"]: (
-            f"All answers in one pool: {count(report.counts.right.sum())} of {count(report.counts.predicted.sum())} are "
+            f"All answers in one pool: {count(report.counts.right.sum())} of "
+            f"{count(report.counts.predicted.sum())} are "
             f"right, a precision of {percent(averages['micro'].precision)}."
         ),
     }
@@ -70,14 +85,8 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
 
 def overall_figures(report: Report, analysis: Analysis) -> list[tuple[str, float | None, str]]:
     """Name, value, and what it means; or why it is undefined."""
-    figures = [
-        (
-            "Accuracy",
-            report.accuracy,
-            f"The share of cases answered rightly; 95% range {span(*report.accuracy_interval)}.",
-        )
-    ]
-    rows: list[tuple[str, float | None, str]] = list(figures)
+    meaning = f"The share of cases answered rightly; 95% range {span(*report.accuracy_interval)}."
+    rows: list[tuple[str, float | None, str]] = [("Accuracy", report.accuracy, meaning)]
 
     def add(name: str, value: float | None, meaning: str, cause: str) -> None:
         rows.append((name, value, meaning if value is not None else f"Undefined: {cause}."))
@@ -118,15 +127,16 @@ def on_confusions(pairs: Sequence[ConfusedPair]) -> str:
         return "There are no mistakes at this threshold."
     top = pairs[0]
     return (
-        f"The commonest mistake is taking {named(top.true)} for {named(top.predicted)}: {count(top.cases)} "
-        f"case(s), {percent(top.share_of_mistakes)} of all mistakes."
+        f"The commonest mistake is taking {named(top.true)} for {named(top.predicted)}: "
+        f"{counted(top.cases, 'case')}, {percent(top.share_of_mistakes)} of all mistakes."
     )
 
 
 def on_separation(found: Separation) -> str:
     first, second = map(named, found.labels)
     return (
-        f"{count(sum(found.overlap))} of {count(sum(found.cases))} cases overlap: {count(found.overlap[0])} of {first} "
+        f"{count(sum(found.overlap))} of {count(sum(found.cases))} cases overlap: "
+        f"{count(found.overlap[0])} of {first} "
         f"score at least as high for {second}, and {count(found.overlap[1])} the other way round."
     )
 
@@ -144,9 +154,17 @@ def on_calibration(found: Calibration) -> str:
 def on_fault(fault: Fault) -> str:
     cases, wrong, score = count(fault.cases), percent(fault.misses / fault.cases), threshold_text(fault.score)
     return {
-        "tied top": f"A tie at the top: {cases} cases share the highest score and {wrong} of them are wrong. No threshold can split them.",
-        "error floor": f"An error floor: no threshold gets below {wrong} errors, which is reached at {score}.",
-        "confident mistakes": f"Confident mistakes: {count(fault.misses)} of the {cases} cases scored {score} or more are wrong ({wrong}).",
+        "tied top": (
+            f"A tie at the top: {cases} cases share the highest score and {wrong} of them are wrong. "
+            "No threshold can split them."
+        ),
+        "error floor": (
+            f"An error floor: no threshold gets below {wrong} errors, which is reached at {score}."
+        ),
+        "confident mistakes": (
+            f"Confident mistakes: {count(fault.misses)} of the {cases} cases scored {score} or more are "
+            f"wrong ({wrong})."
+        ),
     }[fault.kind]
 
 
@@ -173,7 +191,7 @@ def on_groups(found: Groups) -> str:
         return f"No group of {named(found.column)} differs from the others by more than chance{trend}."
     _, label, name, value, usual = max(marked)
     others = len({one[1] for one in marked}) - 1
-    also = f" {counted(others, 'other group')} also differ." if others else ""
+    also = f" So {'does' if others == 1 else 'do'} {counted(others, 'other group')}." if others else ""
     return (
         f"{named(label)} stands out: its {name} is {percent(value)}, against {percent(usual)} overall.{also}"
     )
@@ -185,11 +203,17 @@ def on_pair(pair: Pair) -> str:
         return f"{a} and {b} are not tested against each other: {pair.untested}."
     by_ranking = pair.roc_auc_p_value is not None
     chance = p_value(pair.roc_auc_p_value if by_ranking else pair.mcnemar_p_value)
-    test = f"({'DeLong' if by_ranking else 'McNemar'}’s test on the same {count(pair.cases)} cases, p {'' if 'under' in chance else '= '}{chance})"
+    test = (
+        f"({'DeLong' if by_ranking else 'McNemar'}’s test on the same {count(pair.cases)} cases, "
+        f"p {'' if 'under' in chance else '= '}{chance})"
+    )
     if pair.better is None:
         return f"{a} and {b} are too close to call {test}."
     winner, loser = (a, b) if pair.better == pair.a else (b, a)
-    return f"{winner} is better than {loser}: it {'ranks cases better' if by_ranking else 'is right more often'}, beyond chance {test}."
+    return (
+        f"{winner} is better than {loser}: "
+        f"it {'ranks cases better' if by_ranking else 'is right more often'}, beyond chance {test}."
+    )
 
 
 def on_comparison(found: Comparison) -> str:
@@ -200,8 +224,14 @@ def on_comparison(found: Comparison) -> str:
         key=lambda model: (model.roc_auc if found.analyses[0].mode == "flag" else model.accuracy) or 0,
     )
     wins = sum(pair.better == best.name for pair in found.pairs)
-    return f"{named(best.name)} leads, and is better beyond chance than {wins} of the {len(found.models) - 1} others."
+    return (
+        f"{named(best.name)} leads, "
+        f"and is better beyond chance than {wins} of the {len(found.models) - 1} others."
+    )
 
 
 def on_proper_scores(found: Calibration) -> str:
-    return f"Brier score {decimal(found.brier, 4)} and log loss {decimal(found.log_loss, 4)}: for both, lower is better."
+    return (
+        f"Brier score {decimal(found.brier, 4)} and log loss {decimal(found.log_loss, 4)}: for both, "
+        "lower is better."
+    )

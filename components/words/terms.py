@@ -63,7 +63,8 @@ _FLAG = Terms(
         "error",
         "Wrong flags",
         "Error rate",
-        "Of the {accepted} flagged cases, {misses} are not {positive}. The other {precision} are right: that is the precision.",
+        "Of the {accepted} flagged cases, {misses} are not {positive}. The other {precision} are right: "
+        "that is the precision.",
     ),
     Term("coverage", "Flagged", "Coverage", "Of all {total} cases, {accepted} are flagged."),
     _F1,
@@ -80,7 +81,10 @@ _FLAG = Terms(
 )
 _POOLED = replace(
     _FLAG,
-    outcome="the model finds {recall} of the labels that cases really have, and {error} of the labels it gives are wrong.",
+    outcome=(
+        "the model finds {recall} of the labels that cases really have, "
+        "and {error} of the labels it gives are wrong."
+    ),
     nothing_accepted="no case is given any label.",
     recall=Term(
         "recall",
@@ -92,7 +96,8 @@ _POOLED = replace(
         "error",
         "Wrong labels",
         "Error rate",
-        "Of the {accepted} labels given, {misses} are wrong. The other {precision} are right: that is the precision.",
+        "Of the {accepted} labels given, {misses} are wrong. The other {precision} are right: "
+        "that is the precision.",
     ),
     coverage=Term(
         "coverage", "Given", "Coverage", "Of all {total} pairs of a case and a label, {accepted} get a yes."
@@ -120,7 +125,8 @@ _AUTOMATE = Terms(
         "error",
         "Wrong answers",
         "Error rate",
-        "Of the {accepted} automatic answers, {misses} are wrong. The other {precision} are right: that is the precision.",
+        "Of the {accepted} automatic answers, {misses} are wrong. The other {precision} are right: "
+        "that is the precision.",
     ),
     Term(
         "coverage",
@@ -153,7 +159,9 @@ def start_note(start: Start) -> str:
         "no such cut": "No single threshold gives the file’s own predictions.",
         "probability": "The file has no predictions, so this starts at 0.5, the usual cut for probabilities.",
         "margin": "The file has no predictions, so this starts at 0, the usual cut for margins.",
-        "best F1": "The file has no predictions and its scores have no usual cut, so this starts at the best F1.",
+        "best F1": (
+            "The file has no predictions and its scores have no usual cut, so this starts at the best F1."
+        ),
         "everything": "This starts with every case given its predicted class.",
     }[start.reason]
 
@@ -179,7 +187,9 @@ AVERAGES = {
 HOW_TO_READ = {
     "inverted": "Going right, the threshold (purple) drops and more is accepted. The orange line shows how "
     "much of that is wrong: the longer it stays low, the better the model.",
-    "precision": "The share of accepted cases that are right, as more is accepted. A good model stays near the top.",
+    "precision": (
+        "The share of accepted cases that are right, as more is accepted. A good model stays near the top."
+    ),
 }
 
 

@@ -147,8 +147,8 @@ class Evaluation:
         """The rows behind one cell of the matrix, the most confident first."""
         if self._analysis.multilabel is not None:
             raise InputError("With several labels a case, choose one with positive= first.")
-        cell = (_code(self._analysis.classes, label) for label in (true, predicted))
-        found = mistakes.cases_in_cell(self._analysis, *cell, threshold=_finite(threshold))
+        row, column = (_code(self._analysis.classes, label) for label in (true, predicted))
+        found = mistakes.cases_in_cell(self._analysis, row, column, _finite(threshold))
         return self.reading.table.cells(self.reading.table.columns, self.reading.table_rows[found])
 
     def separation(self, first: object, second: object) -> mistakes.Separation:

@@ -76,7 +76,8 @@ def report(args: argparse.Namespace) -> int:
         sweep = brief.analysis.sweep
         if sweep.cuts_a_range(threshold):
             tell(
-                f"This threshold cuts one of the summary's ranges, so the counts are those at {sweep.shown(threshold)}."
+                "This threshold cuts one of the summary's ranges, "
+                f"so the counts are those at {sweep.shown(threshold)}."
             )
     if decision:
         brief = replace(brief, check=check(decision, brief.analysis))
