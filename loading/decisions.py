@@ -57,7 +57,7 @@ def decision_columns(decision: Decision, table: Table, overrides: Choices) -> di
     analysis = reading.analysis
     answers = answers_under(decision, analysis)
     if analysis.multilabel is not None:
-        marks = answers.reshape(reading.rows, -1).astype(bool)
+        marks = answers.reshape(len(reading.table_rows), -1).astype(bool)
         classes = np.array(analysis.multilabel.classes, object)
         labels = np.array([";".join(classes[row]) for row in marks], object)
         actions = np.where(marks.any(1), "flag", "pass")
@@ -67,7 +67,7 @@ def decision_columns(decision: Decision, table: Table, overrides: Choices) -> di
         actions = np.array([*(kinds if decision.mode == "flag" else ["automate"] * len(kinds)), "review"])[
             answers
         ]
-    columns = np.full((2, reading.rows + reading.skipped_rows), "", object)
+    columns = np.full((2, table.size), "", object)
     columns[0] = "no score"
     columns[:, reading.table_rows] = actions, labels
     added = distinct_names([*table.columns, "decision", "decided_class"])[-2:]

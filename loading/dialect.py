@@ -71,15 +71,16 @@ def dialect_of(text: str, chosen: str | None) -> Dialect:
     lines = text[:20_000].splitlines(keepends=True)[:80]
     sample = "".join(lines[:-1] if len(lines) > 2 and len(text) > 20_000 else lines)
     present = [separator for separator in _SEPARATORS if separator in sample]
-    if len(present) < 2 and "'" not in sample and "\\" not in sample:
-        return Dialect(*present or ",")
-    import clevercsv  # 0.15 s to import, and a file with one possible separator has no use for it
-
     # A space is the separator only where no other could be: labels and titles are full of them.
     marks = [mark for mark in present if mark != " " and sum(mark in line for line in lines) * 3 > len(lines)]
-    found = clevercsv.Sniffer().sniff(sample, delimiters=marks or present)
+    marks = marks or present or [","]
+    if len(marks) == 1 and "'" not in sample and "\\" not in sample:
+        return Dialect(marks[0])
+    import clevercsv  # 0.1 s to import, and a file with one possible dialect has no use for it
+
+    found = clevercsv.Sniffer().sniff(sample, delimiters=marks)
     if found is None or not found.delimiter:
-        return Dialect((marks or present or [","])[0])
+        return Dialect(marks[0])
     return Dialect(
         found.delimiter,
         "'" if found.quotechar == "'" else '"',

@@ -58,8 +58,7 @@ def shared_id(first: Table, second: Table, chosen: str | None) -> tuple[str, str
 
 
 def ids_in(table: Table, column: str) -> pd.Index[str]:
-    table.fetch(numbers=[table.columns[-1]])  # settles which records are rows
-    cells = table.cells([column], np.arange(len(table.values(table.columns[-1]))))[column]
+    cells = table.cells([column], np.arange(table.size))[column]
     return pd.Index(cells.astype("str").fillna("").str.strip().str.removesuffix(".0"))
 
 
@@ -90,12 +89,10 @@ class JoinedTable(Table):
             top = table.cells(list(own.values()), self._rows[side][:HEAD_ROWS])
             head |= {name: [cell_text(cell).strip() for cell in top[column]] for name, column in own.items()}
         super().__init__(model.name, head, [*truth.notices, *model.notices, *notices])
-        self.unmatched = max(len(table.values(table.columns[-1])) for table in self._sides) - len(
-            self._rows[0]
-        )
+        self.unmatched = max(truth.size, model.size) - len(self._rows[0])
 
     def _by_row(self, notices: list[str]) -> tuple[Ints, Ints]:
-        sizes = [len(table.values(table.columns[-1])) for table in self._sides]
+        sizes = [table.size for table in self._sides]
         if sizes[0] != sizes[1]:
             both = " and ".join(
                 f"{quoted(t.name)} has {n:,} rows" for t, n in zip(self._sides, sizes, strict=True)

@@ -71,6 +71,23 @@ def is_confidence(column: str, score: Floats, predicted: Ints, findings: Finding
     return named
 
 
+def cut_out_class(score: Floats, predicted: Ints, classes: Sequence[str]) -> str | None:
+    """A third, stray class must not turn one class's probability into a confidence.
+
+    No confidence is under one over the number of classes, nor is it highest for one class alone.
+    """
+    if len(score) < 20 or not 0 <= score.min() < 1 / len(classes) or score.max() > 1:
+        return None
+    own = predicted == predicted[score.argmax()]
+    if (
+        own.sum() < 5
+        or np.compress(own, score).min() <= np.compress(~own, score).max(initial=-1)
+        or own.all()
+    ):
+        return None
+    return classes[int(predicted[score.argmax()])]
+
+
 def higher_scoring(
     column: str, score: Floats, classes: Sequence[str], labels: Ints, findings: Findings
 ) -> str:

@@ -88,7 +88,7 @@ def _same_cases(head: Reading, other: Reading) -> Ints | None:
         if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
             return None
         numbers = ours.get_indexer(theirs)[numbers]
-    elif head.rows + head.skipped_rows != other.rows + other.skipped_rows:
+    elif head.table.size != other.table.size:
         return None
     shared, here, there = np.intersect1d(head.table_rows, numbers, return_indices=True)
     position = pd.Index(head.predictions.classes).get_indexer(pd.Index(other.predictions.classes))

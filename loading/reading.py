@@ -33,6 +33,7 @@ class Reading:
     predictions: Predictions | MultiLabel
     kept: Ints | None
     """The table's rows that are in use, unless all are."""
+    rows: int
     skipped_rows: int
     findings: Findings
     rivals: tuple[Choices, ...] = ()
@@ -46,12 +47,8 @@ class Reading:
         return analyse(self.predictions, mode, None if mode == "automate" else choices.positive)
 
     @property
-    def rows(self) -> int:
-        return len(self.predictions.truth)
-
-    @property
     def table_rows(self) -> Ints:
-        return np.arange(self.rows) if self.kept is None else self.kept
+        return np.arange(len(self.predictions.truth)) if self.kept is None else self.kept
 
     @cached_property
     def backwards_remedy(self) -> str | None:
@@ -126,14 +123,14 @@ def read(table: Table, choices: Choices, known_classes: Sequence[str] = ()) -> R
     ]
     if any(len(one.labels) > 1 or len(set(table.text(one.name)[1]) - {""}) > 1 for one in folds):
         predictions = replace(predictions, caveat=OUT_OF_FOLD)
-    usable = draft.usable
-    kept, skipped = (None, 0) if usable is None else (np.flatnonzero(usable), int(np.count_nonzero(~usable)))
+    usable = np.ones(len(predictions.truth), bool) if draft.usable is None else draft.usable
     return Reading(
         table,
         draft.choices,
         predictions,
-        kept,
-        skipped + table.unmatched,
+        None if draft.usable is None else np.flatnonzero(usable),
+        draft.rows_behind(usable),
+        draft.left_out + table.unmatched,
         draft.findings,
         tuple(draft.rivals),
     )
@@ -144,12 +141,13 @@ def _with_real_names(table: Table, choices: Choices) -> Choices:
         return columns and tuple(dict.fromkeys(table.find(name, prefix) for name in columns))
 
     count = summary_format.COUNT if summary_format.COUNT in table.columns else choices.count
+    weight = summary_format.WEIGHT if summary_format.WEIGHT in table.columns else choices.weight
     choices = replace(
         choices,
         truth=found(choices.truth, "true"),
         prediction=found(choices.prediction, "predicted"),
         scores=found(choices.scores, "predicted"),
-        weight=choices.weight and table.find(choices.weight),
+        weight=weight and table.find(weight),
         count=count and table.find(count),
     )
     if twice := set(choices.truth or ()) & {*(choices.prediction or ()), *(choices.scores or ())}:

@@ -42,7 +42,7 @@ def guess_truth(profiles: Profiles, choices: Choices, findings: Findings) -> str
         # "Prediction (churn)" and "p_churn" both point at a column "churn".
         if not rank and not names.is_output(one.name) and names.stem(one.name) in topics:
             rank = 3.5
-        if not rank and len(one.labels) > 1 and not one.numbers:
+        if not rank and not names.is_output(one.name) and len(one.labels) > 1 and not one.numbers:
             rank = 2.5 * all(names.loose(label) in headings for label in one.labels)
         fits = not said or any(one.overlap(other) for other in said)
         return bool(rank) and fits and not (one.is_id and len(one.cells) > 20), rank
@@ -56,9 +56,11 @@ def guess_truth(profiles: Profiles, choices: Choices, findings: Findings) -> str
         if rivals:
             _ask(findings, f"The truth could be {listed(one.name for one in (best, *rivals))}.")
         elif names.words(best.name) == ("correct",) and best.is_yes_or_no:
-            _ask(
-                findings, f"{quoted(best.name)} could be the true class, or whether the prediction was right."
-            )
+            either = f"{quoted(best.name)} could be the true class, or whether the prediction was right."
+            if said and _agreement(best, said[0]) > 0.3:
+                findings.notices.append(f"{either} Assumed the true class, since the predictions follow it.")
+            else:
+                _ask(findings, either)
         return best.name
     return _truth_by_values(profiles, [one for one in free if one.name not in outputs], said, findings)
 

@@ -134,6 +134,15 @@ def _owners(
     if len(values) > 1:
         return meaning.by_position(scores.columns, values, classes, labels, draft.findings)
     column, score = scores.columns[0], values[0]
+    if (
+        predicted is not None
+        and len(classes) > 2
+        and (cut := meaning.cut_out_class(score, predicted, classes))
+    ):
+        draft.findings.notices.append(
+            f"Assumed that {quoted(column)} is the score of {quoted(cut)}, which it predicts."
+        )
+        return (cut,)
     if predicted is not None and (
         len(classes) > 2 or meaning.is_confidence(column, score, predicted, draft.findings)
     ):
@@ -141,6 +150,8 @@ def _owners(
     if choices.positive:
         return (finder.require(choices.positive),)
     if len(classes) > 2:
+        if stray := [doubt for doubt in draft.findings.doubts if doubt.option == "variants"]:
+            raise UnsureError(stray[0])
         text = (
             f"The truth {listed(choices.truth or ())} has {len(classes):,} classes ({listed(classes, 4)}), "
             "but "

@@ -16,7 +16,7 @@ from cutline.loading.choices import PREDICTED, Choices
 from cutline.loading.frames import FrameTable
 from cutline.loading.profile import profiles_of
 from cutline.loading.reading import read
-from cutline.loading.summary_format import CEILING, COUNT
+from cutline.loading.summary_format import CEILING, COUNT, WEIGHT
 from cutline.metrics.arrays import Floats
 from cutline.metrics.errors import InputError, quoted
 from cutline.metrics.predictions import NATURAL_CUT
@@ -27,7 +27,7 @@ _SAMPLE_ROWS = 50_000
 _SEGMENTS = 16
 _MOST_PASSES = 6
 _WIDEST_SHARE = 0.002
-_LOW, _SEGMENT, _STEP, _WEIGHT = "cutline_low", "cutline_segment", "cutline_step", "cutline_weight"
+_LOW, _SEGMENT, _STEP = "cutline_low", "cutline_segment", "cutline_step"
 
 
 def is_lazy(data: Any) -> bool:
@@ -52,8 +52,8 @@ def summarize(
     frame = frame.with_columns(cases.alias(COUNT))
     sums = [nw.col(COUNT).sum()]
     if found.weight:
-        frame = frame.with_columns((nw.col(found.weight) * nw.col(COUNT)).alias(_WEIGHT))
-        sums.append(nw.col(_WEIGHT).sum())
+        frame = frame.with_columns((nw.col(found.weight) * nw.col(COUNT)).alias(WEIGHT))
+        sums.append(nw.col(WEIGHT).sum())
     settled = replace(
         choices, truth=found.truth, prediction=found.prediction, scores=found.scores, count=None
     )
@@ -65,7 +65,7 @@ def summarize(
         keys += [name for name in settled.prediction or () if name not in keys]
         counts = _count_by_range(frame, keys, score, sums, report)
     if found.weight:  # the mean weight, since a row's weight is multiplied by its count
-        counts[found.weight] = counts.pop(_WEIGHT) / counts[COUNT]
+        counts[WEIGHT] /= counts[COUNT]
     counts[COUNT] = counts[COUNT].astype("int64")
     order = [*(settled.scores or ()), *keys]
     return counts.sort_values(order, key=_sortable).reset_index(drop=True), settled
@@ -90,8 +90,10 @@ def _with_one_score(frame: Any, found: Choices, settled: Choices) -> tuple[Any, 
         label = nw.when(chosen).then(nw.lit(name)).otherwise(label)
         confidence = nw.when(chosen).then(nw.col(column)).otherwise(confidence)
     complete = nw.all_horizontal(*(~_is_missing(column) for column in columns.values()), ignore_nulls=True)
-    frame = frame.with_columns(prediction=label, confidence=nw.when(complete).then(confidence))
-    return frame, replace(settled, prediction=("prediction",), scores=("confidence",), score_of=(PREDICTED,))
+    frame = frame.with_columns(confidence=nw.when(complete).then(confidence))
+    if answer is None:
+        frame, settled = frame.with_columns(prediction=label), replace(settled, prediction=("prediction",))
+    return frame, replace(settled, scores=("confidence",), score_of=(PREDICTED,))
 
 
 def _is_missing(column: str) -> Any:
@@ -129,7 +131,7 @@ def _count_by_range(
         edges = edges[edges < len(found)]
         starts, tops = found[_LOW].to_numpy()[edges], found[CEILING].to_numpy()[[*(edges[1:] - 1), -1]]
     counts[score], counts[CEILING] = in_range[_LOW].transform("min"), in_range[CEILING].transform("max")
-    summary: pd.DataFrame = counts[[*keys, score, CEILING, *counts.columns.intersection([COUNT, _WEIGHT])]]
+    summary: pd.DataFrame = counts[[*keys, score, CEILING, *counts.columns.intersection([COUNT, WEIGHT])]]
     return summary
 
 

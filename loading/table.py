@@ -73,6 +73,13 @@ class Table(ABC):
         ending = PurePath(path).suffix.lower()
         return ending in self.endings or ending not in (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".gz")
 
+    @property
+    def size(self) -> int:
+        """The number of rows, which is known once any column has been read."""
+        if not self._held:
+            self.fetch(numbers=self.columns[-1:])
+        return self._records if self.kept is None else len(self.kept)
+
     def record(self, row: int) -> int:
         return row if self.kept is None else int(self.kept[row])
 

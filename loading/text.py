@@ -87,15 +87,24 @@ class TextTable(Table):
     def read(
         self, text: Collection[str], numbers: Collection[str], limit: int | None = None
     ) -> tuple[Mapping[str, pd.Series[Any]], Bools | None]:
-        clean = [name for name in numbers if all(_is_plain(cell) for cell in self.head[name])]
-        kinds = dict.fromkeys(numbers, "str") | dict.fromkeys(text, "category")
-        try:
-            frame = self._parse(kinds | dict.fromkeys(clean, "float64"), limit)
-        except InputError:
-            raise
-        except ValueError:  # a cell further down is no plain number: keep it, to read or to report
-            frame = self._parse(kinds, limit)
-        return {name: frame[name] for name in kinds}, _empty_rows(frame)
+        # pandas turns categories that are all numbers into numbers, and so 1.10 into 1.1.
+        words = [name for name in text if not all(is_number(c) or is_missing(c) for c in self.head[name])]
+        as_found = dict.fromkeys([*numbers, *text], "str") | dict.fromkeys(words, "category")
+        floats = {name: "float64" for name in numbers if all(map(_is_plain, self.head[name]))}
+        bits = {name: "int8" for name in text if set(self.head[name]) <= {"0", "1"}}
+        # The first rows can mislead. Text is slowest, and keeps any cell to read or to report.
+        for guesses in (floats | bits, floats)[not bits :]:
+            try:
+                frame = self._parse(as_found | guesses, limit)
+            except InputError:
+                raise
+            except (ValueError, OverflowError):
+                continue
+            if all(frame[name].to_numpy().view("u1").max(initial=0) <= 1 for name in bits if name in guesses):
+                break
+        else:
+            frame = self._parse(as_found, limit)
+        return {name: frame[name] for name in as_found}, _empty_rows(frame)
 
     def cells(self, names: Sequence[str], rows: Ints) -> pd.DataFrame:
         """As text, so that an id such as 007 stays as it was typed."""
@@ -199,6 +208,8 @@ def _is_plain(cell: str) -> bool:
 def _empty_rows(frame: pd.DataFrame) -> Bools | None:
     empty = np.ones(len(frame), bool)
     for _, column in frame.items():
+        if column.dtype.kind == "i":
+            return None
         if column.dtype.kind == "S":
             empty &= np.isin(column.to_numpy(), [b"", b" ", b"\t"])
         elif column.dtype.kind == "f":

@@ -94,7 +94,7 @@ def _best_sheet(book: CalamineWorkbook, sheets: Sequence[str]) -> tuple[str, lis
     found = []
     problem = InputError("The workbook has no sheet of cells.")
     for name in sheets:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         try:
             layout = find_layout(_texts(rows[:HEAD_ROWS]), _texts(rows[-30:]))
         except InputError as error:

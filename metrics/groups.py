@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.arrays import Counts, Floats, Ints, count_by, defined, ratio
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints, count_by, defined, ratio
 from cutline.metrics.intervals import RISK, holm, normal_p_value, same_rate_p_value, wilson
 
 Kind = Literal["values", "dates", "folds"]
@@ -75,12 +75,24 @@ def by_group(analysis: Analysis, grouping: Grouping, threshold: float | None = N
 
     scaled = [(part * analysis.per_weight, whole * analysis.per_weight) for part, whole in shares]
     tests = [same_rate_p_value(part, whole, part.sum() - part, whole.sum() - whole) for part, whole in scaled]
-    differs = (holm(np.concatenate(tests)) <= RISK).reshape(2, size)
+    suspects = (holm(np.concatenate(tests)) <= RISK).reshape(2, size)
+    differs = [_confirmed(*counts, marks) for counts, marks in zip(scaled, suspects, strict=True)]
     errors, recalls = (_rates(*counts, marks) for counts, marks in zip(scaled, differs, strict=True))
     coverage = map(defined, ratio(hits + misses, cases))
     rows = zip(grouping.labels, cases.tolist(), coverage, errors, recalls, strict=True)
     error_rate, recall = (_overall(*counts, grouping.ordered) for counts in scaled)
     return Groups(grouping.column, grouping.kind, tuple(Group(*row) for row in rows), error_rate, recall)
+
+
+def _confirmed(part: Floats, whole: Floats, suspects: Bools) -> Bools:
+    """One odd group makes all the others look unlike "the rest", so each leaves the rest once flagged."""
+    gap = abs(part - whole * ratio(part.sum(), whole.sum())) / np.sqrt(whole * (whole.sum() - whole) + 1)
+    flagged = np.zeros(len(part), bool)
+    for group in sorted(np.flatnonzero(suspects).tolist(), key=lambda group: -gap[group]):
+        flagged[group] = True
+        p_value = same_rate_p_value(part[group], whole[group], part[~flagged].sum(), whole[~flagged].sum())
+        flagged[group] = not p_value > RISK / (2 * len(part))
+    return flagged
 
 
 def _rates(part: Counts, whole: Counts, differs: Counts) -> list[GroupRate]:

@@ -23,14 +23,15 @@ def dashboard() -> None:
     prepare_page()
     visit, study, pickers, problem = current_visit(), None, None, ""
     main = st.container(gap="xsmall")
-    dataset = None
+    dataset, doubt = None, None
     try:
         with st.sidebar:
             dataset = choose_dataset(visit)
         with main:
             study = study_with_progress(visit, dataset)
     except UnsureError as error:
-        problem = f"{error.doubt.text} Choose it in the sidebar."
+        doubt = error.doubt
+        problem = f"{doubt.text} Choose it in the sidebar."
     except InputError as error:
         problem, visit.unreadable = str(error), visit.uploaded
     except MemoryError:
@@ -40,7 +41,9 @@ def dashboard() -> None:
             (pickers := Pickers(visit, dataset, study)).show()
     with main:
         with st.container(gap="xsmall") if problem or _has_doubts(study) else st.empty():
-            if problem:
+            if pickers and doubt and doubt.option == "variants":
+                pickers.ask_about(doubt)
+            elif problem:
                 refuse(problem)
                 if pickers and pickers.table:
                     preview(pickers.table)

@@ -12,7 +12,7 @@ from cutline.components.panels.state import Visit
 from cutline.components.panels.widgets import advise, say
 from cutline.components.words.advice import Advice
 from cutline.components.words.formats import count
-from cutline.loading.choices import PREDICTED, Choices
+from cutline.loading.choices import PREDICTED, Choices, Doubt
 from cutline.loading.table import Table
 from cutline.metrics.errors import InputError, listed
 
@@ -241,20 +241,21 @@ class Pickers:
         assert self.study is not None
         reading, shown = self.study.reading, self.shown
         for at, doubt in enumerate(reading.findings.doubts[:3]):
-            role = "scores" if doubt.option == "score" else doubt.option
-            answers: dict[str, dict[str, Any]] = {"That is right": {role: getattr(shown, role) or ""}}
-            value = getattr(shown, role)
-            detail = (
-                f"Showing {listed(value, 3)}; the sidebar changes it." if isinstance(value, tuple) else ""
-            )
-            if role == "variants":
-                answers = {"Merge them": {role: "merge"}, "Keep them apart": {role: "keep"}}
-            elif role == "count":
-                answers = {"Use it as the count": {role: doubt.column}, "It is not a count": {role: ""}}
-            self._ask(Advice("unsure", doubt.text, detail), answers, at)
+            self.ask_about(doubt, at)
         if reading.backwards_notice:
             remedy = {"score_of": (reading.backwards_remedy,), "positive": shown.positive}
             self._ask(Advice("unsure", "", reading.backwards_notice), {"Reverse the score": remedy}, -1)
+
+    def ask_about(self, doubt: Doubt, at: int = 0) -> None:
+        role = "scores" if doubt.option == "score" else doubt.option
+        value = getattr(self.shown, role)
+        answers: dict[str, dict[str, Any]] = {"That is right": {role: value or ""}}
+        detail = f"Showing {listed(value, 3)}; the sidebar changes it." if isinstance(value, tuple) else ""
+        if role == "variants":
+            answers = {"Merge them": {role: "merge"}, "Keep them apart": {role: "keep"}}
+        elif role == "count":
+            answers = {"Use it as the count": {role: doubt.column}, "It is not a count": {role: ""}}
+        self._ask(Advice("unsure", doubt.text, detail), answers, at)
 
     def _ask(self, advice: Advice, answers: Mapping[str, dict[str, Any]], at: int) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):

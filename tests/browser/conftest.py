@@ -1,0 +1,57 @@
+import os
+
+import driver
+import pytest
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not driver.browser_path():
+        advice = "no browser: install Chromium or Chrome, and put it on PATH or in CUTLINE_BROWSER"
+        (pytest.fail if os.environ.get("CUTLINE_REQUIRE_BROWSER") else pytest.skip)(advice)
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with driver.serving() as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address. The test fails if the page throws, shows a traceback or asks for anything else."""
+    pages, problems = [], []
+
+    def visit(url, width=1440, height=900, **options):
+        page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        home = (url.split("?")[0], "data:", "blob:")
+        page.route(
+            lambda asked: not asked.startswith(home),
+            lambda route: (problems.append(route.request.url), route.abort()),
+        )
+        page.on("pageerror", problems.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
+        page.set_default_timeout(8000)
+        page.goto(url)
+        pages.append(page)
+        if url.startswith("http"):
+            driver.settle(page)
+        return page
+
+    yield visit
+    for page in pages:
+        problems += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not problems
+
+
+@pytest.fixture
+def uploaded(visit, server, write):
+    def uploaded(frame, name="predictions.csv"):
+        page = visit(server.url)
+        driver.upload(page, write(frame if isinstance(frame, str) else frame.to_csv(index=False), name))
+        return page
+
+    return uploaded

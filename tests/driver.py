@@ -1,0 +1,101 @@
+"""Drives the dashboard in Chromium, for the tests, the benchmarks and the README's screenshot."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+from playwright.sync_api import sync_playwright
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+  && document.querySelector('.st-key-main, .cl-advice')
+  && !document.querySelector('[data-busy=true], .cl-holder:empty, .cl-frame:not([data-drawn]), [data-stale=true]')"""
+
+
+def browser_path():
+    return os.environ.get("CUTLINE_BROWSER") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path(), args=_QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(*arguments, command=("-m", "cutline", "--no-browser", "--port"), **options):
+    """A server on a free port. `command` ends with the option that takes the port."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    line = [sys.executable, *command, str(port), *map(str, arguments)]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(line, stdout=log, stderr=log, **options) as process,
+    ):
+
+        def output():
+            log.seek(0)
+            return log.read().decode()
+
+        try:
+            while not _is_listening(port):
+                assert process.poll() is None, output()
+                time.sleep(0.05)
+            yield SimpleNamespace(url=f"http://127.0.0.1:{port}/", port=port, pid=process.pid, output=output)
+        finally:
+            process.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def settle(page):
+    """Wait until Python has answered and every chart is drawn. A rerun starts a moment after its cause."""
+    for _ in range(2):
+        page.wait_for_timeout(150)
+        page.wait_for_function(_SETTLED)
+
+
+def upload(page, *paths):
+    page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(paths)
+    page.get_by_text("or open a sample").locator("xpath=../..").get_by_placeholder("Choose one").wait_for()
+    page.wait_for_function("() => !location.search")
+    settle(page)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def enter(page, label, text):
+    box = page.get_by_label(label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    settle(page)
+
+
+def hold_slider(page, *places):
+    """Press the slider and move it through these shares of its length, without letting go."""
+    box = page.get_by_role("slider", name="Decision threshold").bounding_box()
+    for at, place in enumerate(places):
+        page.mouse.move(box["x"] + box["width"] * place, box["y"] + box["height"] / 2)
+        if not at:
+            page.mouse.down()
