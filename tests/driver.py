@@ -14,9 +14,10 @@ from playwright.sync_api import sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
   && document.querySelector('.st-key-main, .cl-advice')
-  && !document.querySelector('[data-busy=true], .cl-holder:empty, .cl-frame:not([data-drawn]), [data-stale=true]')"""
+  && !document.querySelector('[data-busy=true], [data-stale=true]')
+  && !document.querySelector('.cl-holder:empty, .cl-frame:not([data-drawn])')"""
 
 
 def browser_path():
@@ -64,13 +65,12 @@ def settle(page):
     """Wait until Python has answered and every chart is drawn. A rerun starts a moment after its cause."""
     for _ in range(2):
         page.wait_for_timeout(150)
-        page.wait_for_function(_SETTLED)
+        page.wait_for_function(SETTLED)
 
 
 def upload(page, *paths):
     page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(paths)
-    page.get_by_text("or open a sample").locator("xpath=../..").get_by_placeholder("Choose one").wait_for()
-    page.wait_for_function("() => !location.search")
+    page.wait_for_function("() => !location.search")  # an upload has no link
     settle(page)
 
 

@@ -1,5 +1,6 @@
 """Ways to pass the result on. Every file is built on its click."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -34,15 +35,19 @@ def share(visit: Visit, study: Study) -> None:
     brief = _with_extras(visit, study)
 
     def latest() -> Brief:
-        """The click that ends the typing can be the click that downloads."""
         return replace(brief, title=visit.title, note=visit.note)
 
     def download(
         label: str, name: str, kind: str, build: Callable[[Brief], bytes], *, main: bool = False
     ) -> None:
+        def content() -> bytes:
+            # The click that downloads can be the one that ends the typing, and overtake the typed text.
+            time.sleep(0.3)
+            return build(latest())
+
         st.download_button(
             label,
-            lambda: build(latest()),
+            content,
             name,
             kind,
             on_click="ignore",

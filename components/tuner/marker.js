@@ -1,5 +1,5 @@
 // The current point and its guide lines, drawn over a chart: plotly.js is too slow to move them.
-import { shape } from "./dom.js";
+import { all, shape } from "./dom.js";
 
 /** @param {number} value @param {number[]} from Rising. @param {number[]} to */
 function interpolate(value, from, to) {
@@ -16,6 +16,17 @@ export class Marker {
     this.colour = (name) => style.getPropertyValue(`--cl-${name}`).trim();
     this.plot = plot;
     this.totals = totals;
+    /** @type {{text: HTMLElement, x: number, y: number}[]} */
+    this.ticks = [];
+  }
+
+  /** Measured once a drawing, so that a move needs no layout. */
+  findTicks() {
+    const corner = this.plot.frame.getBoundingClientRect();
+    this.ticks = all(this.plot.graph, ":is(.xtick, .ytick, .y2tick) text").map((text) => {
+      const { x, y, width, height } = text.getBoundingClientRect();
+      return { text, x: x + width / 2 - corner.left, y: y + height / 2 - corner.top };
+    });
   }
 
   get layout() {
@@ -72,6 +83,7 @@ export class Marker {
     const { kind } = this.layout.meta;
     /** @type {Element[]} */
     let parts = [];
+    for (const { text } of this.ticks) text.style.visibility = "";
     if (!Number.isNaN(x + y)) {
       if (kind === "inverted") parts = this.guides(row, x, y);
       else if (kind === "scores") parts = [this.guide(`M${x},${this.box.top}V${this.box.bottom}`, "threshold")];
@@ -113,6 +125,10 @@ export class Marker {
   label(text, x, y, anchor, colour) {
     const width = text.length * 7.2 + 12;
     const start = Math.max(Math.min(x - width * anchor, this.plot.width - width), 0);
+    for (const tick of this.ticks) {
+      const covered = Math.abs(tick.x - start - width / 2) < width / 2 + 15 && Math.abs(tick.y - y) < 15;
+      if (covered) tick.text.style.visibility = "hidden";
+    }
     const font = { "font-size": 12, "font-weight": 600, "font-family": "system-ui, sans-serif" };
     const group = shape("g", {});
     group.append(

@@ -53,7 +53,10 @@ export class Tuner {
 
   /** @param {HTMLElement} figure */
   chartIn(figure) {
-    const plot = new Plot(figure, () => marker.draw(this.row));
+    const plot = new Plot(figure, () => {
+      marker.findTicks();
+      marker.draw(this.row);
+    });
     const marker = new Marker(plot, this.model.totals);
     const buttons = all(figure, "[data-show]");
     const chart = { plot, marker, showing: figure.dataset.figureName ?? "" };

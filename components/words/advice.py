@@ -73,7 +73,9 @@ def on_target(tuning: Tuning) -> Advice:
     seen = threshold_text(observed.threshold)
     if target.goal not in ASSURABLE:
         saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
-        return Advice("plain", f"{seen} {does} on this file.", f"It {_gives(observed, tuning)}.{saving}")
+        return Advice(
+            "plain", f"A threshold of {seen} {does} on this file.", f"It {_gives(observed, tuning)}.{saving}"
+        )
     if safe is not None:
         detail = (
             f"It {does} on new cases too, with {typed_percent(target.confidence)} confidence, "
@@ -81,7 +83,7 @@ def on_target(tuning: Tuning) -> Advice:
         )
         if safe.threshold != observed.threshold:
             detail += f" On this file {seen} {_gives(observed, tuning)}, but leaves no room for chance."
-        return Advice("good", f"{threshold_text(safe.threshold)} is safe.", detail)
+        return Advice("good", f"A threshold of {threshold_text(safe.threshold)} is safe.", detail)
     why = tuning.caveat or "there are too few cases to tell"
     detail = f"On this file {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
     if tuning.more_cases:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from cutline.metrics.analysis import Analysis, Start
 from cutline.metrics.decimals import threshold_text
 
+_LEAD = "At a threshold of {threshold}"
+
 
 @dataclass(frozen=True)
 class Term:
@@ -33,10 +35,10 @@ class Terms:
     def tiles(self) -> tuple[Term, ...]:
         return self.recall, self.error, self.coverage, self.f1
 
-    def sentence(self, lead: str = "At {threshold}") -> str:
+    def sentence(self, lead: str = _LEAD) -> str:
         return f"{lead}, {self.outcome}"
 
-    def empty_sentence(self, lead: str = "At {threshold}") -> str:
+    def empty_sentence(self, lead: str = _LEAD) -> str:
         return f"{lead}, {self.nothing_accepted}"
 
 
@@ -196,5 +198,5 @@ HOW_TO_READ = {
 def standpoint(analysis: Analysis, threshold: float | None) -> str:
     """Which threshold a view is for."""
     shown = analysis.start.threshold if threshold is None else threshold
-    at = "" if shown is None else f"At the threshold {threshold_text(shown)}. "
+    at = "" if shown is None else f"At a threshold of {threshold_text(shown)}. "
     return at + (start_note(analysis.start) if threshold is None else "The Tune tab changes it.")

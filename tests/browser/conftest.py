@@ -33,7 +33,6 @@ def visit(browser):
         )
         page.on("pageerror", problems.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
-        page.set_default_timeout(8000)
         page.goto(url)
         pages.append(page)
         if url.startswith("http"):

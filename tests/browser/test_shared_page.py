@@ -54,7 +54,7 @@ def test_a_typed_threshold_never_stands_beside_anothers_counts(rows, shared):
 
 def test_with_scripts_off_the_decision_and_tables_show(shared):
     page = shared(cutline.load(SPAM), 0.8, browser={"java_script_enabled": False})
-    expect(page.get_by_role("status")).to_contain_text("At 0.8,")
+    expect(page.get_by_role("status")).to_contain_text("At a threshold of 0.8,")
     expect(page.locator(".cl-report")).to_contain_text("not spam")
     expect(page.get_by_role("slider")).to_be_hidden()
 

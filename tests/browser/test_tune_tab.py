@@ -81,7 +81,7 @@ def test_the_threshold_outlasts_a_change_of_tab_mode_or_file(visit, server):
     page = visit(server.url)
     enter(page, "Type a threshold", "0.77")
     click(page, "Report", "tab")
-    expect(page.get_by_text("At the threshold 0.77")).to_be_visible()
+    expect(page.get_by_text("At a threshold of 0.77")).to_be_visible()
     click(page, "Tune", "tab")
     choose(page, "Mode", "Automate or review")
     assert_shows(page, cutline.load(SPAM, mode="automate"))
