@@ -64,9 +64,8 @@ def decision_columns(decision: Decision, table: Table, overrides: Choices) -> di
     else:
         labels = np.array([*analysis.classes, ""], object)[answers]
         kinds = ["flag" if label == analysis.positive else "pass" for label in analysis.classes]
-        actions = np.array([*(kinds if decision.mode == "flag" else ["automate"] * len(kinds)), "review"])[
-            answers
-        ]
+        kinds = kinds if decision.mode == "flag" else ["automate"] * len(kinds)
+        actions = np.array([*kinds, "review"], object)[answers]
     columns = np.full((2, table.size), "", object)
     columns[0] = "no score"
     columns[:, reading.table_rows] = actions, labels

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from cutline.loading import limits
 from cutline.loading.cells import is_missing, is_number, tidy
-from cutline.loading.names import header_likeness
+from cutline.loading.names import ID, has, header_likeness
 from cutline.metrics.errors import InputError, counted, quoted
 
 Row = Sequence[str]
@@ -24,6 +24,7 @@ _UNIT = re.compile(r"[\[(].*[\])]|%|-|0-1|")
 class Layout:
     columns: tuple[str, ...]
     header: Row | None
+    header_at: int | None
     first: int
     """The position of the first row of data."""
     footer: int
@@ -64,7 +65,7 @@ def find_layout(top: Sequence[Row], bottom: Sequence[Row]) -> Layout:
     if not body:
         raise InputError("The file has a header but no rows under it. Export it again.")
     footer = _footer(bottom, body, numeric, notices)
-    return Layout(_column_names(header, body), header, first, footer, notices)
+    return Layout(_column_names(header, body), header, at, first, footer, notices)
 
 
 def _filled(row: Row) -> int:
@@ -141,12 +142,18 @@ def _footer(bottom: Sequence[Row], body: list[Row], numeric: list[int], notices:
 def _column_names(header: Row | None, body: list[Row]) -> tuple[str, ...]:
     width = Counter(map(len, body)).most_common(1)[0][0]
     names = list(header or [])
-    row_names = len({row[0] for row in body}) == len(body) > 2 and all(row[-1].strip() for row in body)
-    if header and width == len(header) + 1 and row_names:
+    if header and width == len(header) + 1 and _has_row_names(header, body):
         names.insert(0, "")  # R writes no name over its row names
     elif header is None or not any(_filled(row[len(header) :]) for row in body):
         names += [""] * (max(map(len, body)) - len(names))
     return distinct_names(names)
+
+
+def _has_row_names(header: Row, body: list[Row]) -> bool:
+    """An id beside a decimal comma with no quotes also makes a cell too many, but leaves no second id."""
+    ids = (0, 1) if has(header[0], ID) else (0,)
+    distinct = all(len({_cell(row, column) for row in body}) == len(body) > 2 for column in ids)
+    return distinct and any(row[-1].strip() for row in body)
 
 
 def distinct_names(header: Sequence[object]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from cutline.loading.join import ids_in, shared_id
 from cutline.loading.reading import Reading, read
 from cutline.loading.table import Table
 from cutline.metrics.arrays import Ints
-from cutline.metrics.compare import Model
+from cutline.metrics.compare import Model, shared_cases
 
 
 def read_models(tables: Sequence[Table], choices: Choices) -> list[Reading]:
@@ -85,15 +85,18 @@ def _same_cases(head: Reading, other: Reading) -> Ints | None:
     numbers: Ints = other.table_rows
     if key is not None:
         ours, theirs = ids_in(head.table, key[0]), ids_in(other.table, key[1])
-        if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
-            return None
-        numbers = ours.get_indexer(theirs)[numbers]
+        if not ours.equals(theirs):
+            if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
+                return None
+            numbers = ours.get_indexer(theirs)[numbers]
     elif head.table.size != other.table.size:
         return None
-    shared, here, there = np.intersect1d(head.table_rows, numbers, return_indices=True)
+    if numbers.min() < 0:
+        return None
+    here, there = shared_cases(head.table_rows, numbers)
     position = pd.Index(head.predictions.classes).get_indexer(pd.Index(other.predictions.classes))
     truth = head.predictions.truth[here]
-    if numbers.min() < 0 or not len(shared) or (truth != position[other.predictions.truth[there]]).any():
+    if not len(truth) or (truth != position[other.predictions.truth[there]]).any():
         return None
     weights = [
         None if one.predictions.weights is None else one.predictions.weights[rows]
@@ -102,5 +105,5 @@ def _same_cases(head: Reading, other: Reading) -> Ints | None:
     if not np.array_equal(*weights):  # type: ignore[arg-type]
         return None
     # With no id, only the order of the truth can show it, and two files sorted by class always agree.
-    sorted_by_class = np.count_nonzero(np.diff(truth)) < len(np.unique(truth))
+    sorted_by_class = np.count_nonzero(np.diff(truth)) < np.count_nonzero(np.bincount(truth))
     return None if key is None and sorted_by_class else numbers

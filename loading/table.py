@@ -87,7 +87,8 @@ class Table(ABC):
         """A value for each record of the file, and None for those that are not rows."""
         spread = np.full(self._records, None, object)
         spread[slice(None) if self.kept is None else self.kept] = values
-        return list(spread)
+        cells: list[str | None] = spread.tolist()
+        return cells
 
     def find(self, name: str, prefix: str = "") -> str:
         """The column that the user means. In two joined files, `prefix` tells a shared name apart."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cutline.loading import raw_records
 from cutline.loading.cells import is_missing, is_number
 from cutline.loading.dialect import dialect_of, encoding_of
 from cutline.loading.grid import find_layout
@@ -22,7 +22,6 @@ from cutline.metrics.errors import InputError, quoted
 
 _HEAD_BYTES = 1 << 20
 _COMMON_MISSING = ["", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "None", "?"]
-csv.field_size_limit(2**31 - 1)
 
 
 def in_utf8(source: Source, encoding: str) -> Source:
@@ -43,19 +42,18 @@ class TextTable(Table):
     is_untyped = True
 
     def __init__(self, source: Source, encoding: str | None = None, separator: str | None = None) -> None:
-        self._original = source
         self._encoding = encoding_of(source, encoding)
         self._source = source = in_utf8(source, self._encoding)
         start = source.start(_HEAD_BYTES).decode("utf-8-sig", "replace")
         self._dialect = dialect_of(start, separator)
-        top = list(islice(self._records_in(io.StringIO(start, newline="")), HEAD_ROWS + 1))
+        top = list(islice(raw_records.cells_in(io.StringIO(start, newline=""), self._dialect), HEAD_ROWS + 1))
         top = top[:-1] if source.size > _HEAD_BYTES else top  # the last may be cut short
         if not top:
             raise InputError("The first line is over a megabyte long, or opens a quote that never closes.")
         end = source.end(1 << 16).decode("utf-8-sig", "replace")
-        bottom = list(self._records_in(io.StringIO(end, newline="").readlines()[-30:]))
+        bottom = list(raw_records.cells_in(io.StringIO(end, newline="").readlines()[-30:], self._dialect))
         layout = find_layout(top, bottom)
-        self._first = layout.first
+        self._first, self._header_at = layout.first, layout.header_at
         rows = [row for row in top[layout.first :] if row != layout.header and any(map(str.strip, row))]
         rows = [row for row in rows if row not in bottom[len(bottom) - layout.footer :]]
         head = {
@@ -71,18 +69,6 @@ class TextTable(Table):
         # pandas cuts a first row that is too long, where it would refuse a later one.
         if layout.first < len(top) and len(top[layout.first]) > len(self.columns):
             raise self._too_many_cells(0, len(top[layout.first]))
-
-    def _records_in(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        dialect = self._dialect
-        if dialect.separator == " ":
-            lines = (line.strip(" \r\n") + "\n" for line in lines)
-        return csv.reader(
-            lines,
-            delimiter=dialect.separator,
-            quotechar=dialect.quote,
-            escapechar=dialect.escape,
-            skipinitialspace=True,
-        )
 
     def read(
         self, text: Collection[str], numbers: Collection[str], limit: int | None = None
@@ -108,24 +94,29 @@ class TextTable(Table):
 
     def cells(self, names: Sequence[str], rows: Ints) -> pd.DataFrame:
         """As text, so that an id such as 007 stays as it was typed."""
-        with self._lock:
-            if not hasattr(self, "_all_text"):
-                self._all_text = self._parse(dict.fromkeys(self.columns, "str"), None)
-        records = rows if self.kept is None else self.kept[rows]
-        return self._all_text[list(names)].iloc[records].reset_index(drop=True)
+        records, kinds = rows if self.kept is None else self.kept[rows], dict.fromkeys(names, "str")
+        if not len(rows) or len(rows) > self.size / 2:
+            return self._parse(kinds, None)[list(names)].iloc[records].reset_index(drop=True)
+        wanted, places = np.unique(records, return_inverse=True)
+        part = raw_records.joined(self._split().take(wanted + self._first))
+        return self._parse(kinds, None, part)[list(names)].iloc[places].reset_index(drop=True)
 
-    def _parse(self, kinds: Mapping[str, str], limit: int | None) -> pd.DataFrame:
+    def _split(self) -> Any:
+        return raw_records.split(self._source.start(), self._dialect, self._first + self._records)
+
+    def _parse(self, kinds: Mapping[str, str], limit: int | None, part: bytes = b"") -> pd.DataFrame:
+        """The file's first `limit` records, or else those in `part`."""
         dialect = self._dialect
         try:
             return pd.read_csv(
-                self._source.for_reader(),
+                io.BytesIO(part) if part else self._source.for_reader(),
                 sep=r"\s+" if dialect.separator == " " else dialect.separator,
                 quotechar=dialect.quote,
                 escapechar=dialect.escape,
                 header=None,
                 names=list(self.columns),
                 index_col=False,
-                skiprows=self._first,
+                skiprows=0 if part else self._first,
                 nrows=limit,
                 # One byte of each unused column, since `usecols` would give up both the parallel
                 # reader and the check for rows with too many cells.
@@ -157,48 +148,23 @@ class TextTable(Table):
         return self._line_of(self.record(row))
 
     def _line_of(self, record: int) -> str:
-        """A quoted cell can span lines, so lines are counted."""
         data = self._source.start()
         if self._dialect.quote.encode() not in data:
             return f"line {self._first + record + 1}"
-        before = islice(self._raw_records(data.decode("utf-8", "replace")), self._first + record)
-        return f"line {sum(len(lines) for lines, _ in before) + 1}"
-
-    def _raw_records(self, text: str) -> Iterator[tuple[list[str], int]]:
-        """Each record's own lines, untouched, and its number of cells."""
-        lines: list[str] = []
-
-        def noting() -> Iterator[str]:
-            for line in io.StringIO(text, newline=""):
-                lines.append(line)
-                yield line.removeprefix("\ufeff")
-
-        for cells in self._records_in(noting()):
-            yield lines, len(cells)
-            lines = []
+        before = islice(raw_records.lines_by_record(data, self._dialect), self._first + record)
+        return f"line {sum(map(len, before)) + 1}"
 
     def with_columns(self, added: Mapping[str, Sequence[str]]) -> bytes:
-        separator, quote = self._dialect.separator, self._dialect.quote
-        written = {
-            text: f"{quote}{text.replace(quote, quote * 2)}{quote}"
-            if {separator, quote} & set(text)
-            else text
-            for name, values in added.items()
-            for text in {name, *values}
-        }
-        ends = [separator.join(map(written.__getitem__, row)) for row in zip(*added.values(), strict=True)]
-        suffixes: list[str | None] = [None] * self._first + self.by_record(ends)
-        out = io.StringIO()
-        header = list(self.header.values()) or list(self.columns[1:])
-        text = self._original.start().decode(self._encoding)
-        for at, (lines, cells) in enumerate(self._raw_records(text)):
-            raw, suffix = "".join(lines), suffixes[at] if at < len(suffixes) else None
-            if at < self._first and next(self._records_in([raw.removeprefix("\ufeff")]), None) == header:
-                suffix, cells = separator.join(map(written.__getitem__, added)), len(self.columns)
-            body = raw.rstrip("\r\n")
-            padding = separator * (len(self.columns) - cells + 1)
-            out.write(raw if suffix is None else body + padding + suffix + raw[len(body) :])
-        return out.getvalue().encode(self._encoding, "replace")
+        records, columns = self._split(), []
+        for name, values in added.items():
+            above = [name if at == self._header_at else None for at in range(self._first)]
+            columns.append(
+                above + self.by_record(values) + [None] * (len(records) - self._first - self._records)
+            )
+        widths = np.full(len(records), len(self.columns))
+        widths[: self._first] = 0  # R's header is a name short, and must stay so
+        content = raw_records.joined(raw_records.extended(records, self._dialect, widths, columns))
+        return content if self._encoding == "utf-8" else content.decode().encode(self._encoding, "replace")
 
 
 def _is_plain(cell: str) -> bool:

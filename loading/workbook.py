@@ -40,9 +40,6 @@ class SheetTable(FrameTable):
                 "a password, or another kind of archive. Save it as .xlsx or CSV."
             ) from None
         self._layout = layout
-        self._header_row = (
-            rows.index(next(r for r in rows if _texts([r])[0] == layout.header)) if layout.header else None
-        )
         frame = pd.DataFrame(rows[layout.first : len(rows) - layout.footer], dtype=object)
         super().__init__(
             source.name, frame.set_axis(layout.columns[: frame.shape[1]], axis=1), layout.notices
@@ -77,7 +74,7 @@ class SheetTable(FrameTable):
         sheet = book[str(self.sheet)]
         for column, (name, values) in enumerate(added.items(), len(self.columns) + 1):
             cells = dict(enumerate(self.by_record(values), self._layout.first + 1))
-            cells |= {} if self._header_row is None else {self._header_row + 1: name}
+            cells |= {} if self._layout.header_at is None else {self._layout.header_at + 1: name}
             for row, value in cells.items():
                 if value:
                     sheet.cell(row, column, value).data_type = "s"  # never a formula

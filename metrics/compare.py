@@ -1,17 +1,18 @@
 """Which model is better, and whether the difference is beyond chance."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, repeat
 
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.areas import lowest_error_rate, risk_coverage_area, steps
+from cutline.metrics.areas import lowest_error_rate, risk_coverage_area
 from cutline.metrics.arrays import Counts, Floats, Ints, defined, weight_of
 from cutline.metrics.errors import InputError, quoted
 from cutline.metrics.intervals import RISK, Z, chance_of_at_most, holm, normal_p_value
-from cutline.metrics.sweep import Sweep
+from cutline.metrics.sweep import Sweep, Tally
 from cutline.metrics.targets import DEFAULT_MAX_ERROR, Target
 from cutline.metrics.tuning import tune
 
@@ -73,7 +74,8 @@ def compare(models: Sequence[Model], max_error: float = DEFAULT_MAX_ERROR) -> Co
                 f"{quoted(first.name)} and {quoted(model.name)} do not answer the same question. Give both "
                 "scores, and choose the same mode and positive class."
             )
-    rows = tuple(_row(model, Target("max_error", max_error)) for model in models)
+    with ThreadPoolExecutor(2) as pool:
+        rows = tuple(pool.map(_row, models, repeat(Target("max_error", max_error))))
     pairs = [_pair(a, b) for a, b in combinations(models, 2)]
     deciding = [
         pair.mcnemar_p_value if pair.roc_auc_p_value is None else pair.roc_auc_p_value for pair in pairs
@@ -104,12 +106,9 @@ def _row(model: Model, target: Target) -> ModelRow:
     )
 
 
-def _placements(sweep: Sweep, rising: Floats) -> tuple[Floats, Floats]:
-    """For a hit, then a miss, with each score: the share of its pairs that are ranked rightly."""
-    ahead = [
-        (side.at_least(rising) + side.above(rising)) / 2 / side.total for side in (sweep.misses, sweep.hits)
-    ]
-    return 1 - ahead[0], ahead[1]
+def _share_ahead(rivals: Tally, rising: Floats) -> Floats:
+    """DeLong's placement of each score: the share of the other outcome above it, a tie counting half."""
+    return np.asarray((rivals.at_least(rising) + rivals.above(rising)) / (2 * rivals.total))
 
 
 def _variance_of_mean(values: Floats, counts: Counts | None) -> float:
@@ -131,16 +130,21 @@ def roc_auc_interval(analysis: Analysis) -> tuple[float, float] | None:
     sweep = analysis.sweep
     if min(sweep.hits.total, sweep.misses.total) < 2:
         return None
-    rising, curve = np.append(-np.inf, sweep.scores).astype(sweep.scores.dtype), sweep.curve
-    sides = zip(
-        _placements(sweep, rising), (curve.hits, curve.misses), (sweep.hits, sweep.misses), strict=True
-    )
     variance = sum(
-        _variance_of_mean(values, steps(np.append(counts, side.total))[::-1])
-        for values, counts, side in sides
+        _variance_of_mean(
+            _share_ahead(rivals, own.scores), None if own.from_top is None else -np.diff(own.from_top)
+        )
+        for own, rivals in ((sweep.hits, sweep.misses), (sweep.misses, sweep.hits))
     )
     half = Z * variance**0.5
     return max(area - half, 0), min(area + half, 1)
+
+
+def shared_cases(first: Ints, second: Ints) -> Sequence[Ints | slice]:
+    """For each of two lists of case numbers: where it has the cases that both have."""
+    if np.array_equal(first, second):
+        return slice(None), slice(None)
+    return np.intersect1d(first, second, assume_unique=True, return_indices=True)[1:]
 
 
 def _pair(a: Model, b: Model) -> Pair:
@@ -148,9 +152,7 @@ def _pair(a: Model, b: Model) -> Pair:
         return Pair(a.name, b.name, untested="they are not known to be the same cases")
     if _untestable(a.analysis) or _untestable(b.analysis):
         return Pair(a.name, b.name, untested="paired tests need unweighted cases with one label each")
-    rows: Sequence[Ints] = [np.arange(len(a.case_numbers))] * 2
-    if not np.array_equal(a.case_numbers, b.case_numbers):
-        rows = np.intersect1d(a.case_numbers, b.case_numbers, assume_unique=True, return_indices=True)[1:]
+    rows = shared_cases(a.case_numbers, b.case_numbers)
     sides = list(zip((a.analysis, b.analysis), rows, strict=True))
     counts = None if a.analysis.weights is None else a.analysis.weights[rows[0]]
     right_a, right_b = ((one.answers_at(None) == one.predictions.truth)[own] for one, own in sides)
@@ -168,12 +170,19 @@ def _delong(scores: list[Floats], is_hit: Counts, counts: Counts | None) -> tupl
     """The p-value for equal ROC AUCs on the same cases, and the first AUC less the second."""
     if min(weight_of(is_hit, counts), weight_of(~is_hit, counts)) < 2:
         return None, None
-    gap = np.zeros(len(is_hit))
-    for sign, score in zip((1, -1), scores, strict=True):
-        order = np.argsort(score)
-        gap[order] += sign * np.where(
-            is_hit[order], *_placements(Sweep.of(score, is_hit, counts), score[order])
-        )
-    parts = [(gap[side], None if counts is None else counts[side]) for side in (is_hit, ~is_hit)]
-    difference = float(np.average(parts[0][0], weights=parts[0][1]))
-    return normal_p_value(difference, sum(_variance_of_mean(*part) for part in parts)), difference
+
+    def placements(score: Floats) -> list[Floats]:
+        sweep = Sweep.of(score, is_hit, counts)
+        found: list[Floats] = []
+        for side, rivals in ((is_hit, sweep.misses), (~is_hit, sweep.hits)):
+            own = np.compress(side, score)
+            order, ahead = np.argsort(own), np.empty(len(own))  # a search is far quicker in order
+            ahead[order] = _share_ahead(rivals, own[order])
+            found.append(ahead)
+        return found
+
+    with ThreadPoolExecutor(2) as pool:
+        gaps = [second - first for first, second in zip(*pool.map(placements, scores), strict=True)]
+    weights = [None if counts is None else counts[side] for side in (is_hit, ~is_hit)]
+    difference = float(np.average(gaps[0], weights=weights[0]))
+    return normal_p_value(difference, sum(map(_variance_of_mean, gaps, weights))), difference

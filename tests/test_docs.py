@@ -21,7 +21,9 @@ def blocks(language, text):
 
 
 def pages_with(language):
-    return pytest.mark.parametrize("page", [path for path in PAGES if blocks(language, PAGES[path])], ids=lambda path: path.name)
+    return pytest.mark.parametrize(
+        "page", [path for path in PAGES if blocks(language, PAGES[path])], ids=lambda path: path.name
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +41,12 @@ def test_files(page, run, write):
 
 @pages_with("sh")
 def test_commands(page, run):
-    lines = [line for _, text in blocks("sh", PAGES[page]) for line in text.splitlines() if line.startswith("cutline ")]
+    lines = [
+        line
+        for _, text in blocks("sh", PAGES[page])
+        for line in text.splitlines()
+        if line.startswith("cutline ")
+    ]
     assert lines
     for line in lines:
         done = run(*shlex.split(line)[1:])
@@ -54,7 +61,9 @@ def test_python(page):
 
 
 def test_docstrings():
-    names = [one.name for one in pkgutil.walk_packages(cutline.__path__, "cutline.") if "__main__" not in one.name]
+    names = [
+        one.name for one in pkgutil.walk_packages(cutline.__path__, "cutline.") if "__main__" not in one.name
+    ]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(one.attempted for one in results) > sum(one.failed for one in results) == 0
 
@@ -65,4 +74,6 @@ def test_links():
             target = (page.parent / path).resolve()
             assert target.exists(), (page, path)
             if anchor:
-                assert anchor.replace("-", " ") in re.findall(r"^#+ (.*)", PAGES[target].lower(), re.MULTILINE)
+                assert anchor.replace("-", " ") in re.findall(
+                    r"^#+ (.*)", PAGES[target].lower(), re.MULTILINE
+                )

@@ -70,6 +70,24 @@ def test_saved_another_way(way, write):
     assert result(write(SAVED[way], "no ending")) == result(FRAME)
 
 
+@pytest.mark.parametrize("way", SAVED)
+def test_its_rows_can_be_listed_and_given_a_decision(way, write, run, tmp_path):
+    path, clean = write(SAVED[way], "no ending"), cutline.load(FRAME)
+    found = cutline.load(path)
+    assert (
+        found.cases("ant", "ant")[found.reading.choices.truth[0]].tolist()
+        == clean.cases("ant", "ant").actual.tolist()
+    )
+    found.save_decision(decision := tmp_path / "decision.json", 0.8)
+    assert run("apply", path, "--decision", decision, "-o", tmp_path / "out").status == 0
+    if way != "no header":
+        assert result(tmp_path / "out") == result(FRAME)
+        groups = {
+            group.label: group.coverage for group in cutline.load(tmp_path / "out").by("decision", 0.8).groups
+        }
+        assert groups == {"automate": 1, "review": 0}
+
+
 def test_frames_and_open_files():
     for data in pl.from_pandas(FRAME), FRAME.to_dict("list"), FRAME.to_dict("records"), io.StringIO(CLEAN):
         assert result(data) == result(FRAME)
@@ -157,6 +175,7 @@ def test_a_damaged_file_is_read_or_clearly_refused(way, edits):
         ("actual,score\n1,0.9\n0,0.1\n1,0.7\n0,0,2\n", "Line 5 has 3 cells"),
         ('actual,score\n1,0.9\n0,0.1\n"0,0.2\n1,0.3\n', "quote opens on line 4"),
         ("actual;score\n1;1,234\n0;2,500\n", "decimal comma or a thousands comma"),
+        ("id,actual,score\n1,0,0,12\n2,1,0,93\n3,1,0,77\n", "Line 2 has 4 cells"),
         ("actual,score\n1,90%\n0,20\n", "no % sign"),
         ("actual,predicted\ncat,1\ndog,2\nbee,3\n", "no class in common"),
         (b"%PDF-1.7", "is not CSV"),

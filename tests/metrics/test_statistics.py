@@ -85,6 +85,16 @@ def test_delong_and_mcnemar():
     assert pair.better == "a"
 
 
+def test_delong_takes_counts_as_repeats():
+    frame = binary(100).assign(other=binary(100, seed=1).score, n=np.resize([1, 3, 2], 100))
+    counted, repeated = (
+        cutline.compare([cutline.load(rows, score=name, count=count) for name in ("score", "other")])
+        for rows, count in ((frame, "n"), (frame.loc[frame.index.repeat(frame.n)], ""))
+    )
+    assert counted.models[0].roc_auc_interval == approx(repeated.models[0].roc_auc_interval)
+    assert counted.pairs[0].roc_auc_p_value == approx(repeated.pairs[0].roc_auc_p_value, abs=0, rel=1e-6)
+
+
 def test_equal_models_are_too_close_to_call():
     found = cutline.compare({name: cutline.load(binary()) for name in "ab"})
     assert (found.pairs[0].roc_auc_p_value, found.pairs[0].better) == (1, None)

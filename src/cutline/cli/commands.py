@@ -147,7 +147,7 @@ def apply(args: argparse.Namespace) -> int:
     columns = decision_columns(decision, table, choices)
     if table.is_untyped:
         safe = {text: inert(text) for values in columns.values() for text in set(values)}
-        columns = {name: [safe[text] for text in values] for name, values in columns.items()}
+        columns = {name: list(map(safe.__getitem__, values)) for name, values in columns.items()}
     deliver(args, table.with_columns(columns))
     return 0
 
