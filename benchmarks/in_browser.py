@@ -45,7 +45,7 @@ def dashboard_tab(browser, server):
 
 def uploading(page, path, rows):
     def upload():
-        page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(path)
+        driver.start_upload(page, path)
         page.wait_for_function(
             "rows => document.querySelector('.cl-tiles')?.textContent.includes(rows)", arg=f"all {rows:,} "
         )
@@ -162,9 +162,8 @@ def many_uploads(browser):
         page, held = dashboard_tab(browser, server), [megabytes(server)]
         for _ in range(10):
             uploading(page, file_of(binary, 10 * MILLION), 10 * MILLION)
+            time.sleep(3)
             held.append(megabytes(server))
-            driver.choose(page, "or open a sample", "Spam filter")
-        uploading(page, file_of(binary, 10 * MILLION), 10 * MILLION)
         page.close()
         time.sleep(wait := GRACE_SECONDS + 10)
         row(

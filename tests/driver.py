@@ -1,6 +1,7 @@
 """Drives the dashboard in Chromium, for the tests, the benchmarks and the README's screenshot."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -17,7 +18,7 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
   && document.querySelector('.st-key-main, .cl-advice')
   && !document.querySelector('[data-busy=true], [data-stale=true]')
-  && !document.querySelector('.cl-holder:empty, .cl-frame:not([data-drawn])')"""
+  && !document.querySelector('.st-key-tuner .cl-holder:empty, .cl-frame:not([data-drawn])')"""
 
 
 def browser_path():
@@ -68,9 +69,16 @@ def settle(page):
         page.wait_for_function(SETTLED)
 
 
+def start_upload(page, *paths):
+    """Returns once the server has the files, when it puts up a new uploader."""
+    uploader = page.locator("[data-testid=stSidebar] [class*=st-key-upload-]")
+    key = re.search(r"st-key-upload-\d+", uploader.get_attribute("class"))[0]
+    uploader.locator("input").set_input_files(paths)
+    page.wait_for_function("key => !document.getElementsByClassName(key).length", arg=key)
+
+
 def upload(page, *paths):
-    page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(paths)
-    page.wait_for_function("() => !location.search")  # an upload has no link
+    start_upload(page, *paths)
     settle(page)
 
 

@@ -79,7 +79,7 @@ def inverted_precision(
     highest = float(solid.error_rate.max(initial=0))
     if tuning and tuning.target.goal == "max_error" and tuning.target.positive_share is None:
         highest = max(highest, tuning.target.value * 2)
-        shapes, notes = _target_marks(tuning, curve, along, math.sqrt(min(highest, 1)) * 0.11)
+        shapes, notes = _target_marks(tuning, along, math.sqrt(min(highest, 1)) * 0.11)
     first = float(np.min(getattr(curve, along)[curve.accepted > 0], initial=1))
     if first > 0.3:
         tie = "No threshold stops here:<br>these cases all share<br>the top score"
@@ -137,20 +137,21 @@ def _axis_name(name: str, remark: str, colour: str, side: int, shift: int) -> di
 
 
 def _target_marks(
-    tuning: Tuning, curve: Curve, along: Along, lift: float
+    tuning: Tuning, along: Along, lift: float
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The tolerated zone, with how far the curve stays in it, or the floor that keeps it out."""
     limit, best, floor = tuning.target.value, tuning.observed, tuning.lowest_error_rate
     shapes, label = tolerated_zone(limit)
-    if best is not None:
-        x, error_rate = getattr(best, along), best.error_rate or 0
-        text = f"{percent(x)} {along} within {typed_percent(limit)} errors"
-    elif floor is not None:
-        x, error_rate = float(getattr(curve, along)[np.nanargmin(curve.error_rate)]), floor
-        text = f"Errors never fall below {percent_unlike(floor, limit)}"
-        shapes.append(rule((0, math.sqrt(floor)), (1, math.sqrt(floor)), style.WRONG, xref="paper"))
-    else:
+    if best is None and floor is not None:
+        height = math.sqrt(floor)
+        text = f"<b>Errors never fall below {percent_unlike(floor, limit)}</b>"
+        under = caption(text, 0.01, height, xref="paper", yanchor="top", font={"size": 14})
+        shapes.append(rule((0, height), (1, height), style.WRONG, xref="paper"))
+        return shapes, [label | {"y": 0, "yanchor": "bottom"}, under]
+    if best is None:
         return shapes, [label]
+    x, error_rate = getattr(best, along), best.error_rate or 0
+    text = f"{percent(x)} {along} within {typed_percent(limit)} errors"
     above = math.sqrt(max(error_rate, limit))
     callout = caption(
         f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, xanchor="right" if x > 0.5 else "left"

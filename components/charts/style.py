@@ -103,7 +103,7 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> dict[str
         "type": "scatter",
         "mode": "lines",
         "fill": "toself",
-        "fillcolor": faint(colour, 0.14),
+        "fillcolor": faint(colour, 0.11),
         **outline,
         **quiet,
     }

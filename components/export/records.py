@@ -8,6 +8,7 @@ from cutline.components.export.brief import Brief
 from cutline.metrics.areas import summary_bounds
 from cutline.metrics.calibration import calibration, faults
 from cutline.metrics.compare import Comparison
+from cutline.metrics.decision import Decision
 from cutline.metrics.mistakes import confused_pairs
 from cutline.metrics.targets import DEFAULT_MAX_ERROR
 
@@ -17,6 +18,10 @@ Record = dict[str, Any]
 
 def dumps(record: Record, indent: int | None = None) -> str:
     return json.dumps(record, allow_nan=False, indent=indent) + "\n"
+
+
+def decision_file(decision: Decision) -> bytes:
+    return dumps(decision.to_dict(), indent=2).encode()
 
 
 def _optional(result: Any) -> Record | None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.components.panels import compare_tab, mistakes_tab, report_tab, tune_tab
+from cutline.components.panels import compare_tab, memory, mistakes_tab, report_tab, tune_tab
 from cutline.components.panels.datasets import Study
 from cutline.components.panels.read_as_panel import Pickers, preview
 from cutline.components.panels.share_dialog import share
@@ -21,37 +21,36 @@ _ICON = (
 def dashboard() -> None:
     st.set_page_config("Cutline", _ICON, "wide", 290)
     prepare_page()
-    visit, study, pickers, problem = current_visit(), None, None, ""
+    visit, study, problem = current_visit(), None, ""
     main = st.container(gap="xsmall")
-    dataset, doubt = None, None
+    with st.sidebar:
+        dataset, doubt = choose_dataset(visit), None
     try:
-        with st.sidebar:
-            dataset = choose_dataset(visit)
         with main:
             study = study_with_progress(visit, dataset)
     except UnsureError as error:
         doubt = error.doubt
         problem = f"{doubt.text} Choose it in the sidebar."
     except InputError as error:
-        problem, visit.unreadable = str(error), visit.uploaded
+        problem = str(error)
     except MemoryError:
         problem = "This file does not fit in memory. Reduce it with cutline summarize."
-    if dataset is not None:
-        with st.sidebar:
-            (pickers := Pickers(visit, dataset, study)).show()
+    with st.sidebar:
+        (pickers := Pickers(visit, dataset, study)).show()
     with main:
         with st.container(gap="xsmall") if problem or _has_doubts(study) else st.empty():
-            if pickers and doubt and doubt.option == "variants":
+            if doubt and doubt.option == "variants":
                 pickers.ask_about(doubt)
             elif problem:
                 refuse(problem)
-                if pickers and pickers.table:
+                if pickers.table:
                     preview(pickers.table)
-            elif pickers and _has_doubts(study):
+            elif _has_doubts(study):
                 pickers.ask_about_doubts()
         if study is not None:
             _tabs(visit, study)
     st.query_params.from_dict(link_parameters(visit, study))
+    memory.forget_past_widgets()
 
 
 def _has_doubts(study: Study | None) -> bool:

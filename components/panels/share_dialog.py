@@ -1,21 +1,18 @@
 """Ways to pass the result on. Every file is built on its click."""
 
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from cutline.components.export import page, sheets, text
+from cutline.components.export import page, text
 from cutline.components.export.brief import Brief, Origin
+from cutline.components.export.formats import exported
 from cutline.components.panels.datasets import Study
 from cutline.components.panels.state import Visit, link_parameters
-from cutline.components.panels.widgets import csv_button, refuse, say
+from cutline.components.panels.widgets import csv_button, file_button, refuse, say
 from cutline.loading.grouping import group_columns
 from cutline.metrics.errors import InputError
-
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @st.dialog("Share", width="medium")
@@ -32,37 +29,10 @@ def share(visit: Visit, study: Study) -> None:
         on_change=typed,
         placeholder="What do you recommend?",
     )
-    brief = _with_extras(visit, study)
-
-    def latest() -> Brief:
-        return replace(brief, title=visit.title, note=visit.note)
-
-    def download(
-        label: str, name: str, kind: str, build: Callable[[Brief], bytes], *, main: bool = False
-    ) -> None:
-        def content() -> bytes:
-            # The click that downloads can be the one that ends the typing, and overtake the typed text.
-            time.sleep(0.3)
-            return build(latest())
-
-        st.download_button(
-            label,
-            content,
-            name,
-            kind,
-            on_click="ignore",
-            type="primary" if main else "secondary",
-        )
-
+    brief = replace(_with_extras(visit, study), title=visit.title, note=visit.note)
     with st.container(horizontal=True):
-        download(
-            "Download the page",
-            "cutline-report.html",
-            "text/html",
-            lambda one: page.page_html(one).encode("utf-8", "replace"),
-            main=True,
-        )
-        download("Excel workbook", "cutline-report.xlsx", _WORKBOOK, sheets.workbook)
+        file_button("Download the page", "cutline-report.html", lambda: exported(brief, "html"), main=True)
+        file_button("Excel workbook", "cutline-report.xlsx", lambda: exported(brief, "xlsx"))
         if study.analysis.mode != "labels":
             csv_button(
                 "Thresholds as CSV",
@@ -71,7 +41,7 @@ def share(visit: Visit, study: Study) -> None:
             )
     say(f"The page is one file that opens in any browser, with no network. {page.contents(brief)}", "small")
     with st.expander("Summary to paste"):
-        st.code(text.summary_text(latest()), None, wrap_lines=True)
+        st.code(text.summary_text(brief), None, wrap_lines=True)
     if visit.upload:
         say("There is no link to share, because an upload is never stored. Send the page instead.", "small")
     else:

@@ -32,12 +32,11 @@ _USUAL_COSTS = Costs(false_alarm=5, miss=20, review=1)
 @dataclass
 class Visit:
     source: str
-    """A sample's key, or the preloaded file. An upload, while there is one, comes first."""
-    upload: Dataset | None = None
-    uploaded: set[str] = field(default_factory=set)
-    """The ids of the files in use; then of those that failed, and those that later ones replaced."""
-    unreadable: set[str] = field(default_factory=set)
-    replaced: set[str] = field(default_factory=set)
+    """The key of a sample, of the preloaded file or of an upload."""
+    uploads: dict[str, Dataset] = field(default_factory=dict)
+    upload_count: int = 0
+    upload_problem: str = ""
+    last_read: str = ""
     choices: dict[str, Choices] = field(default_factory=dict)
     which: dict[str, int] = field(default_factory=dict)
     thresholds: dict[Hashable, float] = field(default_factory=dict)
@@ -55,6 +54,15 @@ class Visit:
     decision_problem: str = ""
     answered: str = ""
     """The widget's latest request."""
+
+    @property
+    def upload(self) -> Dataset | None:
+        return self.uploads.get(self.source)
+
+    @property
+    def dataset(self) -> Dataset:
+        shared = datasets.preloaded if self.source == PRELOADED else None
+        return self.upload or shared or datasets.sample(self.source)
 
     def choices_for(self, dataset: Dataset) -> Choices:
         return self.choices.get(dataset.key, dataset.defaults)
@@ -83,7 +91,7 @@ class Visit:
 
     def adopt(self, decision: Decision, study: Study) -> None:
         """Read the open file as the decision's own was read, and go to its threshold and target."""
-        dataset = self.upload or shared_dataset(self.source)
+        dataset = self.dataset
         truth = Choices(truth=study.reading.choices.truth)
         settled = read_for(decision, study.reading.table, truth).choices
         kept = {
@@ -110,10 +118,6 @@ def current_visit() -> Visit:
     return visit
 
 
-def shared_dataset(source: str) -> Dataset:
-    return datasets.preloaded if source == PRELOADED and datasets.preloaded else datasets.sample(source)
-
-
 def _number(name: str) -> float | None:
     with contextlib.suppress(KeyError, ValueError):
         if math.isfinite(value := float(st.query_params[name])):
@@ -128,7 +132,7 @@ def _from_link() -> Visit:
     visit = Visit(
         link["sample"] if link.get("sample") in SAMPLES else usual, linked_threshold=_number("threshold")
     )
-    dataset = shared_dataset(visit.source)
+    dataset = visit.dataset
     said = {"mode": link.get("mode"), "positive": link.get("class")}
     said |= {name: link.get_all(name) or None for name in ("truth", "prediction", "scores", "score_of")}  # type: ignore[misc]
     said |= {name: link.get(name) for name in ("weight", "count", "variants", "labels", "sheet")}
@@ -153,7 +157,7 @@ def link_parameters(visit: Visit, study: Study | None) -> dict[str, str | list[s
     """Nothing about an upload goes into the address, since no one else could open it."""
     if visit.upload or study is None:
         return {}
-    dataset, target, threshold = shared_dataset(visit.source), visit.target, visit.threshold(study)
+    dataset, target, threshold = visit.dataset, visit.target, visit.threshold(study)
     link: dict[str, str | list[str]] = {} if visit.source == PRELOADED else {"sample": visit.source}
     for name, value in vars(visit.choices_for(dataset)).items():
         if value is not None and value != getattr(dataset.defaults, name):

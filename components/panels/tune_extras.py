@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline.components.charts.curves import cost_curve
-from cutline.components.export.records import dumps
+from cutline.components.export.records import decision_file
 from cutline.components.panels.datasets import Study
 from cutline.components.panels.state import Visit
-from cutline.components.panels.widgets import advise, chart, csv_button, refuse, say, table
+from cutline.components.panels.widgets import advise, chart, csv_button, file_button, refuse, say, table
 from cutline.components.words import advice, tables
 from cutline.components.words.formats import typed_percent
 from cutline.loading.choices import Choices
@@ -52,8 +52,7 @@ def _move_button(
 
 
 def _download(decision: Decision, label: str) -> None:
-    content = dumps(decision.to_dict(), indent=2)
-    st.download_button(label, content, "cutline-decision.json", "application/json", on_click="ignore")
+    file_button(label, "cutline-decision.json", lambda: decision_file(decision))
 
 
 def _each_class(visit: Visit, study: Study) -> None:

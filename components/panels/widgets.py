@@ -1,6 +1,8 @@
 """Ways to show text, tables and charts. Users' text never goes through Markdown."""
 
+import base64
 import html
+import secrets
 from collections.abc import Callable, Mapping
 from importlib import resources
 from typing import Any
@@ -114,3 +116,13 @@ def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:
         on_click="ignore",
         key=f"csv-{name}",
     )
+
+
+def file_button(label: str, name: str, content: Callable[[], bytes], *, main: bool = False) -> None:
+    """For a file that depends on what was just typed.
+
+    A click on `st.download_button` that also ends the typing gets the old file, or none.
+    """
+    if st.button(label, type="primary" if main else "secondary"):
+        encoded = base64.b64encode(content()).decode()
+        widget(f"download-{label}", {"file": name, "content": encoded, "id": secrets.token_hex()})

@@ -1,5 +1,5 @@
 // The widget inside Streamlit. Python hears on release, and answers with an exact row.
-import { one, write } from "./dom.js";
+import { bytesOf, one, save, write } from "./dom.js";
 import { parseNumber } from "./format.js";
 import { Plot } from "./plot.js";
 import { Tuner } from "./tuner.js";
@@ -118,6 +118,11 @@ function showChart(holder, data, send) {
 /** Streamlit calls this on every rerun, with the same element. @param {any} component */
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const holder = one(parentElement, ".cl-holder");
+  if (data.file) {
+    if (holder.sent !== data.id) save(data.file, URL.createObjectURL(new Blob([bytesOf(data.content)])));
+    holder.sent = data.id;
+    return;
+  }
   if (data.figure) {
     showChart(holder, data, setTriggerValue);
     return;

@@ -22,10 +22,20 @@ export function shape(tag, attributes, text = "") {
   return element;
 }
 
-/** @param {string} packed Gzip as Base64. */
-export function unpack(packed) {
-  const binary = atob(packed);
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at += 1) bytes[at] = binary.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  return bytes;
+}
+
+/** @param {string} packed Gzip as Base64. */
+export function unpack(packed) {
+  return new Response(new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+/** @param {string} download The file's name. @param {string} href */
+export function save(download, href) {
+  Object.assign(document.createElement("a"), { download, href }).click();
 }

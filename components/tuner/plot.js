@@ -1,5 +1,5 @@
 // One chart: drawn by plotly.js, redrawn when its box changes, and saved as a picture.
-import { all, one } from "./dom.js";
+import { all, one, save } from "./dom.js";
 import { plotly } from "./library.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
@@ -58,17 +58,15 @@ export class Plot {
     const drawing = decodeURIComponent(address.slice(address.indexOf(",") + 1))
       .replace(/>/, `><rect width="${width}" height="${height}" fill="white"/>`)
       .replace(/<\/svg>$/, () => `${this.overlay.innerHTML}</svg>`);
-    const link = document.createElement("a");
-    link.download = `cutline-${this.root.dataset.figureName}.${kind}`;
-    link.href = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+    let picture = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
     if (kind === "png") {
       const image = new Image();
-      image.src = link.href;
+      image.src = picture;
       await image.decode();
       const canvas = Object.assign(document.createElement("canvas"), { width: width * 2, height: height * 2 });
       canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-      link.href = canvas.toDataURL();
+      picture = canvas.toDataURL();
     }
-    link.click();
+    save(`cutline-${this.root.dataset.figureName}.${kind}`, picture);
   }
 }

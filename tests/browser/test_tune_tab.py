@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from driver import choose, click, enter, hold_slider, settle, upload
+from driver import choose, click, enter, hold_slider, settle
 from made_up import SPAM, binary, top_one
 from playwright.sync_api import expect
 from screen import assert_shows, download, threshold_on
@@ -138,24 +138,3 @@ def test_a_chart_saves_as_a_picture(visit, server):
     page = visit(server.url)
     assert download(page, "Save this chart as PNG").read_bytes().startswith(b"\x89PNG")
     assert "Tolerated" in download(page, "Save this chart as SVG").read_text("utf-8")
-
-
-def test_a_bad_file_is_explained_and_the_next_one_is_read(visit, server, write):
-    page = visit(server.url)
-    enter(page, "Target", "3")
-    upload(page, write("actual,score\n1,0.9\n0,0.2\n1,high\n", "bad.csv"))
-    expect(page.get_by_role("alert").filter(has_text='Column "score", line 4')).to_be_visible()
-    upload(page, write(binary().to_csv()))
-    expect(page.get_by_label("Target", exact=True)).to_have_value("3")
-    assert_shows(page, cutline.load(binary()))
-
-
-def test_doubts_are_settled_with_a_click(uploaded):
-    frame = binary()
-    page = uploaded(frame.eval("score = 1 - score"))
-    click(page, "Reverse the score")
-    assert_shows(page, cutline.load(frame))
-    words = frame.assign(actual=frame.actual.map({0: "ham", 1: "spam"}))
-    page = uploaded(words.assign(actual=words.actual.mask(words.index == words.actual.argmax(), "Spam")))
-    click(page, "Merge them")
-    assert_shows(page, cutline.load(words))

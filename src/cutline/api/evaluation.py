@@ -233,7 +233,7 @@ class Evaluation:
         decision = self.brief(threshold).decision
         if decision is None:
             raise InputError("No threshold meets that target, so there is no decision to save.")
-        write_whole(path, records.dumps(decision.to_dict(), indent=2).encode())
+        write_whole(path, records.decision_file(decision))
 
     def _repr_html_(self) -> str:
         return _framed(self.brief())
