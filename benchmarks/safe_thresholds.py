@@ -78,5 +78,5 @@ def main():
     trials("Scores tied at one decimal", [Population.of(*shape, places=1) for shape in shapes])
     trials(
         "Errors that rise again at the top",
-        [Population.of(*shape, confident_mistakes=0.02) for shape in shapes],
+        [Population.of(*shape, confident_mistakes=0.005) for shape in shapes],
     )

@@ -19,14 +19,6 @@ from cutline.metrics.groups import Grouping
 
 _NO_VALUE = "(no value)"
 _MOST_PERIODS = 36
-_YEAR_FIRST = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d{4}-\d\d")
-_YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}( .*)?")
-
-
-def _holds_dates(column: Profile) -> bool:
-    return bool(column.cells) and all(
-        _YEAR_FIRST.fullmatch(c) or _YEAR_LAST.fullmatch(c) for c in column.cells
-    )
 
 
 def group_columns(reading: Reading) -> list[str]:
@@ -37,9 +29,9 @@ def group_columns(reading: Reading) -> list[str]:
         one
         for name, one in profiles_of(reading.table).items()
         if name not in {*used, *(choices.scores or ())} and not names.is_output(name) and one.cells
-        if _holds_dates(one) or not (one.is_id or one.holds_vectors)
+        if one.holds_dates or not (one.is_id or one.holds_vectors or names.has(name, names.FROM_THE_TRUTH))
     ]
-    return [one.name for one in sorted(spare, key=lambda one: one.has_fractions or _holds_dates(one))]
+    return [one.name for one in sorted(spare, key=lambda one: one.has_fractions or one.holds_dates)]
 
 
 def grouping_by(reading: Reading, column: str) -> Grouping:
@@ -48,13 +40,13 @@ def grouping_by(reading: Reading, column: str) -> Grouping:
     profile = Profile(column, table.head[column])
     if profile.numbers and len(profile.labels) > 30 and not names.has(column, names.FOLD | names.ID):
         return _ranges(column, numbers_in(table, column, "group")[reading.table_rows])
-    if _holds_dates(profile) and len(profile.labels) > 100:  # times of day are too many to list
+    if profile.holds_dates and len(profile.labels) > 100:  # times of day are too many to list
         cells = table.cells([column], reading.table_rows)[column].astype("str").fillna("")
         days, distinct = pd.factorize(cells.str.replace(r"[ T].*", "", regex=True))
         return _periods(column, days, list(distinct))
     codes, texts = table.text(column)
     codes = codes[reading.table_rows]
-    if _holds_dates(profile):
+    if profile.holds_dates:
         return _periods(column, codes, texts)
     remedy = f"Group by a column with fewer values than {quoted(column)}."
     limits.require_within(len(texts) - 1, limits.MAX_GROUPS, "groups", remedy)

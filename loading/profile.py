@@ -10,6 +10,8 @@ from cutline.loading.cells import is_missing, is_number, is_vector
 from cutline.loading.labels import likeness, says_yes, spelling
 from cutline.loading.table import Table
 
+_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d{4}-\d\d|\d\d?([-/.])\d\d?\2\d{4}( .*)?")
+
 
 class Profile:
     def __init__(self, name: str, cells: Sequence[str]) -> None:
@@ -43,6 +45,10 @@ class Profile:
     def holds_vectors(self) -> bool:
         cells = self.cells[:20]
         return sum(map(is_vector, cells)) * 2 > len(cells) and any("." in cell for cell in cells)
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        return bool(self.cells) and all(map(_DATE.fullmatch, self.cells))
 
     @property
     def is_yes_or_no(self) -> bool:

@@ -66,7 +66,7 @@ def guess_truth(profiles: Profiles, choices: Choices, findings: Findings) -> str
 
 
 def _truth_by_values(profiles: Profiles, free: list[Profile], said: list[Profile], findings: Findings) -> str:
-    others = [one for one in free if one.cells and not one.is_id]
+    others = [one for one in free if one.cells and not one.is_id and not one.holds_dates]
     plausible = [one for one in others if one.could_be_labels and not names.has(one.name, names.FOLD)]
     if said:
         plausible = [one for one in plausible if one.overlap(said[0]) >= 0.5]

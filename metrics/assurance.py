@@ -9,7 +9,7 @@ from cutline.metrics.arrays import Bools, Counts, Floats, Ints
 from cutline.metrics.intervals import chance_of_at_most
 from cutline.metrics.sweep import Curve, Sweep
 
-_FIRST_SHARE = 0.75
+_FIRST_SHARE = 0.6
 _TIE_SEED = 0
 _LARGEST_SHUFFLE = 10**9 - 1  # NumPy's hypergeometric sampler stops here
 

@@ -37,12 +37,15 @@ class Calibration:
         return float(np.average(self.mean_score - self.hit_rate, weights=self.cases))
 
 
-def calibration(analysis: Analysis) -> Calibration | None:
-    """None unless every case has a probability, known exactly."""
+def can_calibrate(analysis: Analysis) -> bool:
+    """Whether every case has a probability, known exactly."""
     predictions = analysis.predictions
-    if analysis.mode == "labels" or predictions.scale != "probability" or predictions.ceilings is not None:
-        return None
-    if analysis.score.min() < 0:
+    exact = predictions.scale == "probability" and predictions.ceilings is None
+    return analysis.mode != "labels" and exact and bool(analysis.score.min() >= 0)
+
+
+def calibration(analysis: Analysis) -> Calibration | None:
+    if not can_calibrate(analysis):
         return None
     score, hit = analysis.score.astype(float, copy=False), analysis.is_hit
     weights = np.ones(len(score)) if analysis.weights is None else analysis.weights.astype(float)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ from cutline.metrics.errors import InputError, listed
 from cutline.metrics.intervals import chance_of_at_most, same_rate_p_value
 from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.predictions import Scale
+from cutline.metrics.production import reviews
 from cutline.metrics.sweep import as_scores
 from cutline.metrics.targets import DEFAULT_CONFIDENCE, SHARES, Costs, Target
 from cutline.metrics.tuning import Tuning
@@ -93,6 +94,8 @@ def decide(
     if target and not recommended:
         measured = _measure(analysis, threshold, target)
         target = target if measured and (share(*measured[:2]) or 0) <= measured[2] else None
+    if target and target.goal == "max_reviews":
+        target = replace(target, volume=target.volume or analysis.total)
     assured = bool(tuning and tuning.safe and recommended)
     counts = {"hits": point.hits, "misses": point.misses, "base": analysis.sweep.recall_base}
     return Decision(
@@ -129,7 +132,7 @@ class Check:
 
     verdict: Verdict
     measure: str
-    """The rate that was judged: error_rate, recall or coverage."""
+    """The rate that was judged: error_rate, recall, coverage or share_reviewed."""
     promised: float | None
     found: float | None
     where: str = ""
@@ -145,7 +148,11 @@ def check(decision: Decision, analysis: Analysis) -> Check:
         return _check_each_class(decision, analysis, target.value, risk)
     measured = _measure(analysis, decision.threshold, target) if target else None
     if target is None or measured is None:
-        return _check_against_original(decision, analysis, risk)
+        checks = [
+            *_check_workload(decision, analysis, risk),
+            *_check_against_original(decision, analysis, risk),
+        ]
+        return min(checks, key=lambda one: ("broken", "too close to call", "holds").index(one.verdict))
     bad, cases, limit = measured
     verdict = _judge(bad * analysis.per_weight, cases * analysis.per_weight, limit, risk)
     measure = {"max_error": "error_rate"}.get(target.goal, target.goal.removeprefix("min_"))
@@ -193,7 +200,18 @@ def _check_each_class(decision: Decision, analysis: Analysis, limit: float, risk
     return Check("too close to call", "error_rate", limit, None)
 
 
-def _check_against_original(decision: Decision, analysis: Analysis, risk: float) -> Check:
+def _check_workload(decision: Decision, analysis: Analysis, risk: float) -> list[Check]:
+    """A limit on reviews is a share of the volume. At another share of positives, no file can test it."""
+    target = decision.target
+    if target is None or target.goal != "max_reviews" or not target.volume or target.positive_share:
+        return []
+    seen = reviews(analysis.sweep.at_each([decision.threshold or 0]), analysis.mode).item()
+    limit, scale = min(target.value / target.volume, 1), analysis.per_weight
+    verdict = _judge(seen * scale, analysis.total * scale, limit, risk)
+    return [Check(verdict, "share_reviewed", limit, seen / analysis.total)]
+
+
+def _check_against_original(decision: Decision, analysis: Analysis, risk: float) -> list[Check]:
     assert decision.threshold is not None
     assert decision.counts is not None
     now, base = analysis.sweep.at(decision.threshold), analysis.sweep.recall_base
@@ -212,4 +230,4 @@ def _check_against_original(decision: Decision, analysis: Analysis, risk: float)
             elif same_rate_p_value(*scaled) <= risk:  # two-sided, which pays for looking at two rates
                 verdict = "broken"
         checks.append(Check(verdict, measure, was, found))
-    return min(checks, key=lambda one: ("broken", "too close to call", "holds").index(one.verdict))
+    return checks

@@ -21,7 +21,7 @@ from cutline.components.charts.style import (
     series,
     share_axis,
 )
-from cutline.components.words.formats import fill, named, percent, percent_unlike, typed_percent
+from cutline.components.words.formats import fill, named, percent, percents_apart, typed_percent
 from cutline.components.words.terms import Term, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Floats, ratio
@@ -73,13 +73,14 @@ def inverted_precision(
     """Error rate (left) and threshold (right) against recall or coverage."""
     curve, terms = analysis.sweep.at_each(thresholds), terms_for(analysis)
     scale, solid = ScoreScale.of(thresholds, curve), steady(curve, analysis)
-    low, high = wilson(solid.misses, solid.accepted, analysis.per_weight)
+    drawn = curve.take(curve.accepted > 0)
+    low, high = wilson(drawn.misses, drawn.accepted, analysis.per_weight)
     shapes: list[dict[str, Any]] = []
     notes: list[dict[str, Any]] = []
     highest = float(solid.error_rate.max(initial=0))
     if tuning and tuning.target.goal == "max_error" and tuning.target.positive_share is None:
         highest = max(highest, tuning.target.value * 2)
-        shapes, notes = _target_marks(tuning, along, math.sqrt(min(highest, 1)) * 0.11)
+        shapes, notes = _target_marks(tuning, along, math.sqrt(min(highest, 1)) * 0.13)
     first = float(np.min(getattr(curve, along)[curve.accepted > 0], initial=1))
     if first > 0.3:
         tie = "No threshold stops here:<br>these cases all share<br>the top score"
@@ -96,7 +97,7 @@ def inverted_precision(
     cut |= {"yaxis": "y2", "hoverinfo": "skip", "y": scale.place(thresholds).tolist()}
     return figure(
         [
-            band(getattr(solid, along), np.sqrt(low), np.sqrt(high), style.WRONG),
+            band(getattr(drawn, along), np.sqrt(low), np.sqrt(high), style.WRONG),
             cut,
             error_line(thresholds, curve, along, style.WRONG, "Error rate"),
         ],
@@ -144,7 +145,7 @@ def _target_marks(
     shapes, label = tolerated_zone(limit)
     if best is None and floor is not None:
         height = math.sqrt(floor)
-        text = f"<b>Errors never fall below {percent_unlike(floor, limit)}</b>"
+        text = f"<b>Errors never fall below {percents_apart(floor, limit)[0]}</b>"
         under = caption(text, 0.01, height, xref="paper", yanchor="top", font={"size": 14})
         shapes.append(rule((0, height), (1, height), style.WRONG, xref="paper"))
         return shapes, [label | {"y": 0, "yanchor": "bottom"}, under]
@@ -152,17 +153,15 @@ def _target_marks(
         return shapes, [label]
     x, error_rate = getattr(best, along), best.error_rate or 0
     text = f"{percent(x)} {along} within {typed_percent(limit)} errors"
-    above = math.sqrt(max(error_rate, limit))
-    callout = caption(
-        f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, xanchor="right" if x > 0.5 else "left"
-    )
-    callout |= {"showarrow": True, "arrowhead": 6, "arrowwidth": 1.2, "arrowcolor": style.REST}
-    callout |= {
-        "ax": -10 if x > 0.5 else 10,
-        "ayref": "y",
-        "ay": above + (lift if above < 0.85 else -2 * lift),
-    }
-    return shapes, [label, callout]
+    callout = caption(f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, yanchor="middle")
+    callout |= {"showarrow": True, "arrowhead": 6, "arrowwidth": 1.2, "arrowcolor": style.REST, "ayref": "y"}
+    edge = math.sqrt(limit)
+    if x <= 0.5:  # the curve has left the zone for good, so the zone's right side is empty
+        return shapes, [label | {"x": 0.99, "xanchor": "right"}, callout | {"ax": 18, "ay": edge * 0.35}]
+    return shapes, [
+        label,
+        callout | {"xanchor": "right", "ax": -10, "ay": edge + (lift if edge < 0.85 else -lift)},
+    ]
 
 
 def precision_line(thresholds: Floats, curve: Curve, colour: str, name: str) -> dict[str, Any]:
@@ -175,11 +174,12 @@ def precision_recall(analysis: Analysis, thresholds: Floats) -> Figure:
     sweep = analysis.sweep
     curve = sweep.at_each(thresholds)
     solid, chance = steady(curve, analysis), sweep.hits.total / sweep.total
+    drawn = curve.take(curve.accepted > 0)
     lowest = min(chance, float(solid.precision.min(initial=1)))
     bottom = 0 if analysis.mode == "flag" else max(math.floor((lowest - 0.03) * 10) / 10, 0)
     return figure(
         [
-            band(solid.recall, *wilson(solid.hits, solid.accepted, analysis.per_weight), style.RIGHT),
+            band(drawn.recall, *wilson(drawn.hits, drawn.accepted, analysis.per_weight), style.RIGHT),
             precision_line(thresholds, curve, style.RIGHT, "Precision"),
         ],
         xaxis=share_axis(heading(terms_for(analysis).recall)),

@@ -101,7 +101,9 @@ def confusion_matrix(
 
     return figure(
         [heat],
-        xaxis=classes("Predicted class", headings, side="top", autotickangles=[0, -90]),
+        xaxis=classes(
+            "Predicted class", headings, side="top", autotickangles=[0, -90], ticklabeloverflow="allow"
+        ),
         yaxis=classes("True class", headings[:size], autorange="reversed"),
         margin={"l": 40, "r": 8, "t": 40, "b": 8},
         annotations=notes,

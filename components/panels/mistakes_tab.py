@@ -15,7 +15,7 @@ from cutline.components.words.advice import Advice
 from cutline.components.words.formats import count, named
 from cutline.loading.grouping import group_columns
 from cutline.metrics import mistakes
-from cutline.metrics.calibration import calibration, faults
+from cutline.metrics.calibration import calibration, can_calibrate, faults
 from cutline.metrics.errors import counted
 from cutline.metrics.predictions import Predictions
 
@@ -24,14 +24,12 @@ _ROWS_SHOWN = 500
 
 def show(visit: Visit, study: Study) -> None:
     analysis, predictions = study.analysis, study.reading.predictions
-    views: dict[str, Callable[[Visit, Study], None]] = {
-        "Confusions" if analysis.multilabel is None else "Weakest labels": _confusions
-        if analysis.multilabel is None
-        else _weakest_labels
-    }
+    views: dict[str, Callable[[Visit, Study], None]] = {"Confusions": _confusions}
+    if analysis.multilabel is not None:
+        views = {"Weakest labels": _weakest_labels}
     if mistakes.has_score_for_each_class(predictions):
         views["Two classes"] = _separation
-    if analysis.mode != "labels":
+    if can_calibrate(analysis) or (analysis.mode != "labels" and _faults(visit, study)):
         views["Scores"] = _scores
     if study.once("group columns", lambda: group_columns(study.reading)):
         views["Groups"] = _groups
@@ -161,16 +159,23 @@ def _separation(visit: Visit, study: Study) -> None:
     chart(diagnosis.separation_plot(found), "Score against score", "separation")
 
 
+def _faults(visit: Visit, study: Study) -> list[str]:
+    limit = visit.values["max_error"]
+    return study.recent(
+        ("faults", limit), lambda: list(map(findings.on_fault, faults(study.analysis, limit)))
+    )
+
+
 def _scores(visit: Visit, study: Study) -> None:
     found = study.once("calibration", lambda: calibration(study.analysis))
-    problems = [findings.on_fault(fault) for fault in faults(study.analysis, visit.values["max_error"])]
-    none = "No tie at the top, error floor or confident mistakes stand in the way of your error target."
-    say(findings.on_calibration(found) if found else problems.pop(0) if problems else none, "finding")
-    for problem in problems:
+    problems = _faults(visit, study)
+    say(findings.on_calibration(found) if found else problems[0], "finding")
+    for problem in problems[not found :]:
         advise(Advice("unsure", "", problem))
     if found is None:
         say("There is no reliability diagram, since that needs each case’s own probability.", "small")
         return
+    none = "No tie at the top, error floor or confident mistakes stand in the way of your error target."
     say(f"{findings.on_proper_scores(found)} {'' if problems else none}", "small")
     with st.container(width=760):
         chart(diagnosis.reliability(found), "Reliability: the score against what happened", "reliability")

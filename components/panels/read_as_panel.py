@@ -11,10 +11,9 @@ from cutline.components.panels.datasets import Dataset, Study
 from cutline.components.panels.state import Visit
 from cutline.components.panels.widgets import advise, say
 from cutline.components.words.advice import Advice
-from cutline.components.words.formats import count
 from cutline.loading.choices import PREDICTED, Choices, Doubt
 from cutline.loading.table import Table
-from cutline.metrics.errors import InputError, listed
+from cutline.metrics.errors import InputError, counted, listed
 
 _NONE = "(none)"
 _MODES = {"flag": "Flag one class", "automate": "Automate or review"}
@@ -99,8 +98,10 @@ class Pickers:
             self._main_roles(self.table)
         if self.study:
             reading = self.study.reading
-            skipped = f", and {count(reading.skipped_rows)} left out" if reading.skipped_rows else ""
-            say(f"{count(reading.rows)} rows{skipped}. {' '.join(reading.notices)}", "small")
+            whose = ["The score is the confidence of the predicted class."] * (
+                self.shown.score_of == (PREDICTED,)
+            )
+            say(" ".join([f"{counted(reading.rows, 'row')} in use.", *reading.notices, *whose]), "small")
         with st.expander("More reading options", expanded=self.table is None):
             if self.table is not None:
                 self._other_roles(self.table)

@@ -29,8 +29,10 @@ def show(visit: Visit, study: Study) -> None:
         {name: meaning for name, _, meaning in figures},
         {name: findings.figure_text(name, value) for name, value, _ in figures},
     )
-    table(tables.class_table(report))
-    table(tables.average_table(report))
+    few = len(report.labels) <= 8
+    table(tables.class_table(report, with_averages=few))
+    if not few:
+        table(tables.average_table(report))
     with st.expander("What these terms mean", expanded=len(report.labels) <= 5):
         glossary(findings.report_terms(report, analysis))
     csv_button("Report as CSV", "report", lambda: tables.class_table(report, with_averages=True).frame)

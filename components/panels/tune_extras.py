@@ -115,22 +115,24 @@ def _costs(visit: Visit, study: Study) -> None:
 def _production(visit: Visit, study: Study) -> None:
     analysis, sweep = study.analysis, study.analysis.sweep
 
+    key = f"volume-{visit.volume}"  # the goal's own box can change it too
+
     def changed() -> None:
-        visit.volume = st.session_state.volume
+        visit.volume = st.session_state[key] and min(st.session_state[key], 1e14)
         if visit.goal == "max_reviews":
             visit.follow_target(study)
 
     share = None
     with st.container(horizontal=True):
-        hint = "A month’s cases, say. The goal “Review at most” is out of this many."
+        hint = "A month’s cases, say."
         st.number_input(
             "Cases in production",
             1.0,
-            1e14,
-            visit.volume,
+            None,
+            visit.volume and max(float(visit.volume), 1.0),
             1000.0,
             "%.0f",
-            "volume",
+            key,
             hint,
             changed,
             placeholder="as in the file",

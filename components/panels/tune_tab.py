@@ -17,7 +17,7 @@ from cutline.components.tuner.assets import as_json
 from cutline.components.tuner.markup import live_context, render
 from cutline.components.tuner.table import constants, stop_table, totals
 from cutline.components.words.advice import on_target
-from cutline.components.words.formats import typed_percent
+from cutline.components.words.formats import count, typed_percent
 from cutline.components.words.terms import start_note
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.errors import InputError
@@ -28,7 +28,7 @@ _GOALS = (
     ("max_error", "Keep errors under", "%"),
     ("min_recall", "Keep recall at least", "%"),
     ("min_coverage", "Keep coverage at least", "%"),
-    ("max_reviews", "Review at most", "cases"),
+    ("max_reviews", "Review at most", "of"),
     ("f_beta", "Best F-score, with β =", ""),
     ("youden", "Best Youden’s J", ""),
     ("cost", "Least cost", ""),
@@ -81,6 +81,7 @@ def _state(study: Study, tuning: Tuning, threshold: float | None) -> str:
             "row": stop_table(analysis, None if point is None else np.array([point.threshold])),
             "goal": target.goal,
             "value": "" if target.goal in ("youden", "cost") else value,
+            "volume": count(target.volume or analysis.total) if target.goal == "max_reviews" else "",
             "advice": asdict(on_target(tuning)),
             "offers": [
                 {"label": f"Use {name.lower()}: {text}", "threshold": float(text), "text": text}
@@ -101,7 +102,9 @@ def _hear(visit: Visit, study: Study, request: Any) -> None:
             visit.thresholds[study.question] = float(threshold)
         elif (goal := request.get("goal")) in GOALS:
             value = request.get("value", visit.values.get(goal, 0))
-            visit.aim(replace(visit.target, goal=goal, value=value, costs=visit.costs))
+            visit.aim(
+                replace(visit.target, goal=goal, value=value, costs=visit.costs, volume=request.get("volume"))
+            )
             visit.follow_target(study)
             if goal == "cost":
                 st.session_state.extra = tune_extras.COSTS

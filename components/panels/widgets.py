@@ -15,9 +15,7 @@ from cutline.components.tuner import assets
 from cutline.components.tuner.markup import render
 from cutline.components.words.advice import Advice
 from cutline.components.words.formats import DASH
-from cutline.components.words.tables import Listing
-
-_FORMATS = {"percent": "%.1f%%", "count": "localized", "decimal": "%.3f", "threshold": "plain"}
+from cutline.components.words.tables import FORMATS, Listing
 
 
 @st.cache_resource(show_spinner=False)
@@ -91,18 +89,19 @@ def glossary(entries: Mapping[str, str], values: Mapping[str, str] | None = None
 
 def table(listing: Listing, rows: int = 12) -> None:
     """Sortable. Streamlit's own CSV button is hidden by frame.css, since it would let a formula through."""
-    frame, config = listing.frame.copy(), {}
-    for name, kind in zip(frame.columns, listing.kinds, strict=True):
-        if kind == "threshold":  # as text, since every digit counts
-            frame[name] = [row[0] for row in Listing("", frame[[name]], (kind,)).texts()]
-        elif kind != "text":
-            frame[name] *= 100 if kind == "percent" else 1
-            config[name] = st.column_config.NumberColumn(format=_FORMATS[kind])
-        elif not frame[name].any():
-            del frame[name]
+    kinds = dict(zip(listing.frame.columns, listing.kinds, strict=True))
+    frame = listing.frame[
+        [name for name, kind in kinds.items() if kind != "text" or listing.frame[name].any()]
+    ]
+    shown = frame.style.format({name: FORMATS[kinds[name]] for name in frame.columns}, na_rep=DASH)
+    # Headings can only stand at the left, so their numbers do too.
+    config = {
+        name: st.column_config.Column(alignment="left", width=240 if name == "Note" else None)
+        for name in kinds
+    }
     height: Any = "content" if len(frame) <= rows else 33 * rows + 50
     st.dataframe(
-        frame, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
+        shown, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
     )
 
 

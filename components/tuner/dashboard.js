@@ -30,25 +30,33 @@ class Dashboard {
     this.goal = one(holder, ".cl-goal select");
     /** @type {HTMLInputElement} */
     this.target = one(holder, ".cl-goal input");
+    /** @type {HTMLInputElement} */
+    this.volume = one(holder, ".cl-volume");
     this.offers = one(holder, ".cl-offers");
     this.start = one(holder, ".cl-start");
     this.startText = "";
     this.goal.onchange = () => this.ask({ goal: this.goal.value });
-    this.target.onchange = () => this.askForTarget();
-    this.target.onkeydown = (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault(); // Enter asks again even if the number is unchanged
-      this.askForTarget();
-    };
+    for (const box of [this.target, this.volume]) {
+      box.onchange = () => this.askForTarget();
+      box.onkeydown = (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault(); // Enter asks again even if the number is unchanged
+        this.askForTarget();
+      };
+    }
   }
 
   askForTarget() {
-    const unit = this.goal.selectedOptions[0].dataset.unit;
-    const typed = this.target.value.replace(unit === "cases" ? /[,\s]/g : /%\s*$/, "");
-    const value = parseNumber(unit === "%" ? `${typed}%` : typed);
-    const valid = value >= 0 && (unit !== "%" || value <= 1);
-    this.target.setCustomValidity(valid ? "" : unit === "%" ? "Type a number from 0 to 100." : "Type a number, 0 or more.");
-    if (this.target.reportValidity()) this.ask({ goal: this.goal.value, value });
+    const { goal, target, volume } = this;
+    /** @param {HTMLInputElement} box */
+    const cases = (box) => parseNumber(box.value.replace(/[,.\s](?=\d{3}\b)/g, ""));
+    const share = goal.selectedOptions[0].dataset.unit === "%";
+    const value = volume.hidden ? parseNumber(share ? target.value.replace(/\s*%?\s*$/, "%") : target.value) : cases(target);
+    const valid = value >= 0 && (!share || value <= 1);
+    target.setCustomValidity(valid ? "" : share ? "Type a number from 0 to 100." : "Type a number, 0 or more.");
+    volume.setCustomValidity(volume.hidden || cases(volume) > 0 ? "" : "Type a number above 0.");
+    if (!target.reportValidity() || !volume.reportValidity()) return;
+    this.ask({ goal: goal.value, value, ...(volume.hidden ? {} : { volume: cases(volume) }) });
   }
 
   /** @param {object} request */
@@ -67,10 +75,12 @@ class Dashboard {
     // Nor may a rerun for some other reason wipe what is being typed.
     if (!this.pending && data.state === this.shown) return;
     [this.pending, this.shown] = ["", data.state];
-    const { row, goal, value, advice, offers, start } = JSON.parse(data.state);
+    const { row, goal, value, volume, advice, offers, start } = JSON.parse(data.state);
     this.goal.value = goal;
     const unit = this.goal.selectedOptions[0].dataset.unit ?? "";
     Object.assign(this.target, { value, hidden: value === "" });
+    Object.assign(this.volume, { value: volume, hidden: volume === "" });
+    for (const box of [this.target, this.volume]) box.setCustomValidity("");
     write(one(this.holder, ".cl-unit"), unit);
     const box = one(this.holder, ".cl-advice");
     box.dataset.tone = advice.tone;

@@ -9,7 +9,7 @@ from cutline.components.words.formats import (
     money,
     named,
     percent,
-    percent_unlike,
+    percents_apart,
     typed_percent,
 )
 from cutline.components.words.terms import terms_for
@@ -38,7 +38,7 @@ class Advice:
 
 def _does(target: Target) -> str:
     share = typed_percent(target.value)
-    out_of = f" in {count(target.volume)} cases" if target.volume else ""
+    out_of = f" of {count(target.volume)} cases" if target.volume else ""
     phrase = {
         "max_error": f"keeps errors under {share}",
         "min_recall": f"keeps recall at {share} or more",
@@ -54,7 +54,7 @@ def _does(target: Target) -> str:
 def _gives(point: Point, tuning: Tuning) -> str:
     if point.error_rate is None:
         return "accepts nothing"
-    recall, errors = percent(point.recall), f"makes {percent(point.error_rate)} errors"
+    recall, errors = percent(point.recall), f"has an error rate of {percent(point.error_rate)}"
     found = f"catches {recall}" if tuning.mode == "flag" else f"gets {recall} of all cases right unaided"
     return {"max_error": found, "min_recall": errors}.get(tuning.target.goal, f"{found} and {errors}")
 
@@ -68,13 +68,13 @@ def on_target(tuning: Tuning) -> Advice:
             "Even accepting every case falls short." if target.goal in ("min_recall", "min_coverage") else ""
         )
         if target.goal == "max_error" and floor is not None:
-            detail = f"The error rate never falls below {percent_unlike(floor, target.value)}."
+            detail = f"The error rate never falls below {percents_apart(floor, target.value)[0]}."
         return Advice("bad", f"No threshold {does}.", detail)
     seen = threshold_text(observed.threshold)
     if target.goal not in ASSURABLE:
         saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
         return Advice(
-            "plain", f"A threshold of {seen} {does} on this file.", f"It {_gives(observed, tuning)}.{saving}"
+            "plain", f"A threshold of {seen} {does}.", f"On this file, it {_gives(observed, tuning)}.{saving}"
         )
     if safe is not None:
         detail = (
@@ -82,10 +82,10 @@ def on_target(tuning: Tuning) -> Advice:
             f"and {_gives(safe, tuning)}."
         )
         if safe.threshold != observed.threshold:
-            detail += f" On this file {seen} {_gives(observed, tuning)}, but leaves no room for chance."
+            detail += f" On this file, {seen} {_gives(observed, tuning)}, but leaves no room for chance."
         return Advice("good", f"A threshold of {threshold_text(safe.threshold)} is safe.", detail)
     why = tuning.caveat or "there are too few cases to tell"
-    detail = f"On this file {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
+    detail = f"On this file, {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
     if tuning.more_cases:
         detail += f" It would take about {count(tuning.more_cases)} more labelled cases."
     elif tuning.caveat is None:
@@ -167,7 +167,6 @@ def on_check(check: Check) -> Advice:
     }[check.verdict]
     where = f" for {check.where}" if check.where else ""
     measure = ("highest " if check.where else "") + check.measure.replace("_", " ")
-    detail = (
-        f"The {measure}{where} is {percent(check.found)}, against the decision’s {percent(check.promised)}."
-    )
+    found, promised = percents_apart(check.found, check.promised)
+    detail = f"The {measure}{where} is {found}, against the decision’s {promised}."
     return Advice(tone, headline, detail)  # type: ignore[arg-type]

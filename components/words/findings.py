@@ -41,12 +41,12 @@ def on_imbalance(report: Report) -> str | None:
 
 def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
     rows = [row for row in report.classes if row.support] or list(report.classes)
-    big, small = max(rows, key=lambda row: row.support), min(reversed(rows), key=lambda row: row.support)
+    big = max(rows, key=lambda row: row.support)
     row = next((row for row in rows if row.label == analysis.positive), big)
     name, averages = named(row.label), report.averages
-    parts = ", ".join(percent(one.precision) for one in report.classes[:5]) + ", …" * (
-        len(report.classes) > 5
-    )
+    shown, rest = report.classes[:5], " + …" * (len(report.classes) > 5)
+    plain = " + ".join(percent(one.precision) for one in shown) + rest
+    by_size = " + ".join(f"{count(one.support)} × {percent(one.precision)}" for one in shown) + rest
     terms = {
         "Precision": (
             f"How often an answer is right. Of the {count(row.predicted)} cases answered {name}, "
@@ -62,13 +62,12 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
         ),
         "Support": f"How many cases really are of the class: {count(row.support)} for {name}.",
         AVERAGES["macro"]: (
-            f"Every class counts the same, however small. The precisions {parts} average "
-            f"{percent(averages['macro'].precision)}."
+            "Every class counts the same, however small. For precision: "
+            f"({plain}) / {len(report.classes):,} = {percent(averages['macro'].precision)}."
         ),
         AVERAGES["weighted"]: (
-            f"Each class counts by its size: {named(big.label)} as {count(big.support)} cases, "
-            f"{named(small.label)} as "
-            f"{count(small.support)}. That makes precision {percent(averages['weighted'].precision)}."
+            f"Each class counts by its support. For precision: ({by_size}) / "
+            f"{count(report.counts.support.sum())} = {percent(averages['weighted'].precision)}."
         ),
         AVERAGES["micro"]: (
             f"All answers in one pool: {count(report.counts.right.sum())} of "
@@ -77,7 +76,10 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
         ),
     }
     if "samples" in averages:
-        terms[AVERAGES["samples"]] = "Each case is scored on its own labels, and those scores are averaged."
+        terms[AVERAGES["samples"]] = (
+            "Each case is scored on its own labels, and those scores are averaged. "
+            "A case with no labels is 0/0, and counts as 0."
+        )
     return terms | {
         "95% range": "The true figure, on many more cases like these, very likely lies in this range."
     }
@@ -143,8 +145,10 @@ def on_separation(found: Separation) -> str:
 
 def on_calibration(found: Calibration) -> str:
     gap = f"{found.mean_gap * 100:.1f} percentage points"
-    if not ((found.mean_score < found.low) | (found.mean_score > found.high)).any() or found.mean_gap < 0.02:
+    if found.mean_gap < 0.02:
         return f"The scores can be read as probabilities: they are {gap} from what happened, on average."
+    if not ((found.mean_score < found.low) | (found.mean_score > found.high)).any():
+        return f"Read as probabilities, the scores are {gap} off, on average, which could be chance."
     lean = ""
     if abs(found.lean) > found.mean_gap / 2:
         lean = f" They run too {'high' if found.lean > 0 else 'low'}."

@@ -30,11 +30,10 @@ def typed_percent(value: float) -> str:
     return f"{value * 100:.10g}%"
 
 
-def percent_unlike(value: float, other: float) -> str:
-    """With enough digits to differ from `other`: 5.03% beside a target of 5%."""
-    return next(
-        (percent(value, n) for n in range(1, 6) if percent(value, n) != percent(other, n)), percent(value)
-    )
+def percents_apart(first: float | None, second: float | None) -> tuple[str, str]:
+    """With enough digits to tell them apart: 5.03% beside 5.00%."""
+    places = next((n for n in range(1, 6) if percent(first, n) != percent(second, n)), 1)
+    return percent(first, places), percent(second, places)
 
 
 def count(value: float | None) -> str:
@@ -59,7 +58,8 @@ def p_value(value: float | None) -> str:
 
 
 def span(low: float | None, high: float | None) -> str:
-    return DASH if percent(low) == DASH else f"{percent(low).removesuffix('%')}–{percent(high)}"
+    start, end = percents_apart(low, high)
+    return DASH if start == DASH else f"{start.removesuffix('%')}–{end}"
 
 
 def named(label: str) -> str:

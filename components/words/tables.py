@@ -20,7 +20,7 @@ from cutline.metrics.sweep import Curve
 
 Kind = Literal["text", "percent", "count", "decimal", "threshold"]
 Shares = Literal["counts", "row", "column"]
-_FORMATS: Mapping[Kind, Callable[[Any], str]] = {
+FORMATS: Mapping[Kind, Callable[[Any], str]] = {
     "text": str,
     "percent": formats.percent,
     "count": formats.count,
@@ -45,7 +45,7 @@ class Listing:
         """Each row as people read it."""
         return [
             [
-                formats.DASH if pd.isna(cell) else _FORMATS[kind](cell)
+                formats.DASH if pd.isna(cell) else FORMATS[kind](cell)
                 for cell, kind in zip(row, self.kinds, strict=True)
             ]
             for row in self.frame.itertuples(index=False)

@@ -164,7 +164,7 @@ def start_note(start: Start) -> str:
         "best F1": (
             "The file has no predictions and its scores have no usual cut, so this starts at the best F1."
         ),
-        "everything": "This starts with every case given its predicted class.",
+        "everything": "To start with, every case gets its predicted class.",
     }[start.reason]
 
 

@@ -71,6 +71,15 @@ def test_a_target_moves_the_slider_to_the_safe_threshold(visit, server):
     assert assert_shows(page, expected) == expected.tune(min_recall=0.9).safe.threshold
 
 
+def test_reviews_are_out_of_a_number_of_cases(visit, server):
+    page, expected = visit(server.url), cutline.load(SPAM)
+    page.get_by_label("Goal").select_option("max_reviews")
+    settle(page)
+    enter(page, "Target", "1,500")
+    enter(page, "Out of how many cases", "10 000")
+    assert assert_shows(page, expected) == expected.tune(max_reviews=1500, volume=10_000).observed.threshold
+
+
 def test_a_weak_classifier_shows_its_floor(visit, server):
     page = visit(f"{server.url}?sample=digits-weak&target=0.02")
     expect(page.locator(".cl-advice")).to_contain_text("No threshold keeps errors under 2%")

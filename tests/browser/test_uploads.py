@@ -1,6 +1,6 @@
 import os
 
-from driver import choose, click, enter, serving, upload
+from driver import choose, click, enter, serving, settle, upload
 from made_up import binary
 from playwright.sync_api import expect
 from screen import assert_shows
@@ -40,6 +40,7 @@ def test_an_upload_replaces_the_last_unless_it_is_added(uploaded, write):
     assert_shows(page, cutline.load(later))
     assert "Compare" not in page.get_by_role("tab").all_inner_texts()
     page.get_by_text("Add the next upload to this").click()
+    settle(page)
     upload(page, write(later.assign(score=binary().score).to_csv(), "rival.csv"))
     click(page, "Compare", "tab")
     expect(page.get_by_text("“later” is better than “rival”")).to_be_visible()

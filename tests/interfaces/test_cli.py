@@ -141,6 +141,13 @@ def test_whether_a_decision_still_holds(later, status, verdict, decision, run, s
     assert (done.status, done.json()["decision_check"]["verdict"]) == (status, verdict)
 
 
+def test_a_limit_on_reviews_is_broken_by_more_positives(run, saved, tmp_path):
+    run("tune", saved(binary(5000)), "--max-reviews", "500", "-o", decision := tmp_path / "decision.json")
+    busier = pd.concat([binary(5000), binary(5000).query("actual == 1")])
+    done = run("report", saved(busier, "later.csv"), "--decision", decision)
+    assert (done.status, "The share reviewed is 15" in done.out) == (1, True)
+
+
 def test_apply_keeps_every_other_byte(decision, run, write):
     text = 'Scores\r\n\r\nid;note;score\r\n007;"a;\r\nb";0,999\r\n008; x ;0,10\r\n\r\n009;;\r\n'
     assert run("apply", write(text, "new.csv"), "--decision", decision).out == (

@@ -71,6 +71,7 @@ BINARY_TOOLS = {
         "actual": Y,
         "probability": P,
     },
+    "an id and a date": {"txn_id": range(200), "day": "2025-01-31", "is_fraud": Y, "score": P},
     "booleans and digits": {"actual": Y.astype(bool), "predicted": SAID, "score": P},
 }
 
