@@ -68,7 +68,7 @@ def dialect_of(text: str, chosen: str | None) -> Dialect:
         return Dialect(separator)
     if declared := re.match(r'"?sep=([!#-~\t ])"?[,;\t]*[\r\n]', text):
         return Dialect(declared[1])
-    lines = text[:20_000].splitlines(keepends=True)[:80]
+    lines = text[:20_000].replace("\0", "").splitlines(keepends=True)[:80]
     sample = "".join(lines[:-1] if len(lines) > 2 and len(text) > 20_000 else lines)
     present = [separator for separator in _SEPARATORS if separator in sample]
     # A space is the separator only where no other could be: labels and titles are full of them.

@@ -53,7 +53,7 @@ class ParquetTable(Table):
                 raise InputError("The file has no rows of data. Export it again.")
             self._stored = dict(zip(distinct_names(stored), stored, strict=True))
             head = _head_of(top.to_pandas(ignore_metadata=True).set_axis(list(self._stored), axis=1))
-        except (pa.ArrowException, OSError, UnicodeError):
+        except (pa.ArrowException, OSError, UnicodeError, json.JSONDecodeError):
             raise self._damaged() from None
         super().__init__(source.name, head)
 

@@ -58,7 +58,7 @@ def model_name(reading: Reading, one_table: bool) -> str:
     if not one_table:
         return PurePath(reading.table.name).stem
     columns = reading.choices.scores or reading.choices.prediction or ()
-    return columns[0] if len(columns) == 1 else names.words(columns[0])[0]
+    return columns[0] if len(columns) == 1 else next(iter(names.words(columns[0])), columns[0])
 
 
 def as_models(readings: Sequence[Reading], labels: Sequence[str] | None = None) -> list[Model]:

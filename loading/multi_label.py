@@ -69,6 +69,7 @@ def list_separator(draft: Draft, cells: Sequence[str]) -> str | None:
     cells = [cell for cell in map(tidy, cells[: limits.MAX_CLASSES * 4]) if cell]
     scored = {names.loose(name) for name in draft.table.columns}
     scored |= {names.stem(name) for name in draft.table.columns if names.is_output(name)}
+    scored.discard("")  # which would match any label that is only symbols
     if cells and all(cell[0] + cell[-1] in _BRACKETS for cell in cells):
         return "," if draft.choices.labels or any(len(_split(cell, ",")) != 1 for cell in cells) else None
     alone = set(map(spelling, cells))
@@ -106,6 +107,12 @@ def read_lists(draft: Draft, separator: str) -> MultiLabel:
             marks[row, [position[label] for label in cell]] = True
         tables.append(marks[codes])
     draft.findings.notices.append(f"Read {quoted(columns[0])} as a list of labels for each case.")
+    if not scores and draft.choices.scores is None:
+        unused = [name for name, one in draft.profiles.items() if names.is_output(name) and one.has_fractions]
+        if unused:
+            draft.findings.notices.append(
+                f"{listed(unused, 3)} is not used: with lists, each label needs a score."
+            )
     draft.settle(scores=tuple(sorted(scores, key=lambda name: position[scores[name]])))
     return _finish(draft, classes, tables[0], tables[1] if len(tables) > 1 else None, [])
 

@@ -67,8 +67,15 @@ def read_single_label(draft: Draft) -> Predictions:
         scores={position[o]: score for o, score in zip(owners, values, strict=True) if o != PREDICTED},
         scale=scale_of(*values) if values else "other",
         weights=weights,
-        ceilings=draft.kept(numbers_in(table, CEILING)) if values and CEILING in table.columns else None,
+        ceilings=_ceilings(draft, values) if values and CEILING in table.columns else None,
     )
+
+
+def _ceilings(draft: Draft, scores: list[Floats]) -> Floats:
+    ceilings: Floats = draft.kept(numbers_in(draft.table, CEILING))
+    if len(scores) > 1 or not (ceilings >= scores[0]).all():
+        raise InputError(f"Column {quoted(CEILING)} does not fit the scores. Make the summary again.")
+    return ceilings
 
 
 def _score_values(draft: Draft, columns: Sequence[str]) -> list[Floats]:

@@ -34,7 +34,9 @@ class SheetTable(FrameTable):
             if sheet is not None and sheet not in sheets:
                 raise InputError(f"There is no sheet {quoted(sheet)}. Pick one of {listed(sheets)}.")
             chosen, rows, layout = _best_sheet(book, sheets if sheet is None else (sheet,))
-        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        except InputError:
+            raise
+        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             raise InputError(
                 f"{quoted(source.name)} is not a workbook that can be opened: it may be damaged, locked by "
                 "a password, or another kind of archive. Save it as .xlsx or CSV."

@@ -17,8 +17,8 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
   && document.querySelector('.st-key-main, .cl-advice')
-  && !document.querySelector('[data-busy=true], [data-stale=true]')
-  && !document.querySelector('.st-key-tuner .cl-holder:empty, .cl-frame:not([data-drawn])')"""
+  && !document.querySelector('[data-busy=true], [data-stale=true], [data-testid=stSkeleton]')
+  && !document.querySelector('.st-key-tuner:not(:has(.cl-frame)), .cl-frame:not([data-drawn])')"""
 
 
 def browser_path():

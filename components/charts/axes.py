@@ -27,7 +27,7 @@ def error_axis(title: str, highest: float) -> dict[str, Any]:
     ticks.append(0)
     texts = [typed_percent(tick) for tick in ticks]
     return axis(
-        title and f"{title}, stretched near 0",
+        title and f"{title}, stretched",
         range=[-top * 0.02, top],
         tickvals=np.sqrt(ticks).tolist(),
         ticktext=texts,

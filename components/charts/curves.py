@@ -90,7 +90,7 @@ def inverted_precision(
     # The axes are named above the plot, where the labels of the guide lines cannot cover them.
     left, right = 50, 84 if scale.by_rank else 50
     notes += [
-        _axis_name(heading(terms.error), "stretched near 0", style.WRONG, 0, -left),
+        _axis_name(heading(terms.error), "stretched", style.WRONG, 0, -left),
         _axis_name("Threshold", "by rank" * scale.by_rank, style.THRESHOLD, 1, right),
     ]
     cut = line(getattr(curve, along), scale.place(thresholds), style.THRESHOLD, "Threshold", width=1.6)

@@ -178,6 +178,8 @@ def test_a_damaged_file_is_read_or_clearly_refused(way, edits):
         ("id,actual,score\n1,0,0,12\n2,1,0,93\n3,1,0,77\n", "Line 2 has 4 cells"),
         ("actual,score\n1,90%\n0,20\n", "no % sign"),
         ("actual,predicted\ncat,1\ndog,2\nbee,3\n", "no class in common"),
+        ("y,score,cutline_count,cutline_range_top\n1,0.9,2,0\n0,0.3,1,0.4\n", "Make the summary again"),
+        ("actual,score\n1,0.9\n0,0.2\n1,'\0" + "\n0,0.1" * 50, "line 4"),
         (b"%PDF-1.7", "is not CSV"),
         (b"PK\x03\x04junk", "not a workbook"),
         (b"PAR1junk", "damaged Parquet"),

@@ -193,9 +193,12 @@ def test_a_list_of_labels_in_a_cell(joiner):
     assert found.report().averages["micro"] == approx((6 / 7, 6 / 7, 6 / 7))
 
 
-def test_a_comma_in_a_name_makes_no_list():
-    places = ["Paris, France", "Rome, Italy", "Paris, Texas"]
-    assert cutline.load({"actual": places, "predicted": places}).classes == tuple(sorted(places))
+@pytest.mark.parametrize(
+    "names", [["Paris, France", "Rome, Italy", "Paris, Texas"], ["done ✅ 👍", "open ❌ 👎", "new"]]
+)
+def test_a_comma_or_a_space_in_a_name_makes_no_list(names):
+    found = cutline.load({"actual": names, "predicted": names, "score": [0.9, 0.8, 0.7]})
+    assert (found.mode, found.classes) == ("automate", tuple(sorted(names)))
 
 
 def test_a_column_for_each_label():
