@@ -148,12 +148,12 @@ def read_label_columns(draft: Draft) -> MultiLabel:
     def matched(chosen: tuple[str, ...] | None, by_stem: dict[str, str]) -> tuple[str, ...]:
         if chosen is not None:
             by_stem = {names.stem(name): name for name in chosen}
-        complete = len(set(stems)) == len(stems) and all(stem in by_stem for stem in stems)
+        complete = len(set(stems)) == len(stems) > 0 and all(stem in by_stem for stem in stems)
         return tuple(by_stem[stem] for stem in stems) if complete else chosen or ()
 
     draft.settle(prediction=matched(choices.prediction, predictions), scores=matched(choices.scores, scores))
     said = draft.choices.prediction or ()
-    if len(said) not in (0, len(truth)):
+    if truth and len(said) not in (0, len(truth)):
         raise InputError(f"There are {len(truth)} truth columns, so there must be as many predictions.")
     table.fetch(text=[*truth, *said], numbers=draft.choices.scores or ())
     marks = {name: _marks(table, name) for name in (*truth, *said)}

@@ -92,6 +92,31 @@ def test_a_comparison_has_a_table_figures_and_a_page(tmp_path):
     assert "“good” is better than “weak”" in (tmp_path / "both.html").read_text("utf-8")
 
 
+def test_a_decision_with_no_promise_is_checked_against_its_own_file(tmp_path):
+    cutline.load(binary(5000)).save_decision(path := tmp_path / "decision.json", 0.8)
+    assert cutline.check(binary(5000), path).verdict == "holds"
+    drifted = cutline.check(binary(5000).eval("score = score ** 3"), path)
+    assert (drifted.verdict, drifted.measure) == ("broken", "recall")
+    with pytest.raises(cutline.InputError, match="from 0 to 1"):
+        cutline.check(binary().eval("score = score * 100"), path)
+
+
+def test_a_decision_on_several_labels_is_applied(tmp_path):
+    frame = pd.DataFrame({"a": [1, 0, 1], "b": [1, 0, 0], "p_a": [0.9, 0.1, 0.8], "p_b": [0.7, 0.2, 0.3]})
+    cutline.load(frame).save_decision(path := tmp_path / "decision.json", 0.6)
+    assert cutline.apply(frame[["p_a", "p_b"]], path).decided_class.tolist() == ["a;b", "", "a"]
+
+
+def test_a_lazy_frame_is_summarized_where_it_lives():
+    frame = per_class().drop(columns="predicted").assign(site=np.resize(["x", "y"], 1500))
+    found, exact = cutline.load(pl.from_pandas(frame).lazy(), by="site"), cutline.load(frame)
+    assert (found.rows, found.report().classes, found.by("site")) == (
+        1500,
+        exact.report().classes,
+        exact.by("site"),
+    )
+
+
 def test_a_decision_is_saved_checked_and_applied(tmp_path):
     frame, path = binary(5000).set_axis(range(10, 5010)), tmp_path / "decision.json"
     found = cutline.load(frame)

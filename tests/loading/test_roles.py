@@ -201,6 +201,17 @@ def test_a_comma_or_a_space_in_a_name_makes_no_list(names):
     assert (found.mode, found.classes) == ("automate", tuple(sorted(names)))
 
 
+def test_a_list_of_labels_with_a_score_for_each():
+    columns = {
+        "topics": ["a b", "b", "a"],
+        "score_b": [0.9, 0.4, 0.1],
+        "score_a": [0.8, 0.7, 0.6],
+        "score_c": [0.1] * 3,
+    }
+    rows = cutline.load(columns).report().classes
+    assert [(row.label, row.right, row.predicted) for row in rows] == [("a", 2, 3), ("b", 1, 1), ("c", 0, 0)]
+
+
 def test_a_column_for_each_label():
     found = cutline.load({"cat": Y, "dog": SAID, "dog_score": NOISE, "cat_score": P})
     assert found.classes == ("cat", "dog")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from made_up import binary, cases, top_one
+from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline.metrics.decimals import threshold_text
@@ -78,6 +79,22 @@ def test_stops_are_bounded_and_leave_no_gap_in_recall(squeeze):
     stops = choose_stops(sweep)
     assert len(stops) <= MOST_STOPS + 3
     assert np.abs(np.diff(sweep.at_each(stops).recall)).max() < 0.005
+
+
+def test_one_probability_gives_a_confidence_in_automate_mode():
+    found = cutline.evaluate([0, 1, 1, 0], scores=[0.1, 0.3, 0.8, 0.6], mode="automate")
+    assert [(point.hits, point.misses) for point in map(found.at, (0.9, 0.8, 0.7, 0.6))] == [
+        (1, 0),
+        (2, 0),
+        (2, 1),
+        (2, 2),
+    ]
+
+
+def test_with_a_confidence_only_a_predicted_class_can_be_flagged():
+    found = cutline.evaluate(list("aabc"), list("abac"), [0.9, 0.8, 0.7, 0.6], positive="a")
+    assert (found.at(0).hits, found.at(0).misses, found.at(0).recall) == (1, 1, 0.5)
+    assert found.roc_auc == roc_auc_score([1, 1, 0, 0], [0.9, 0, 0.7, 0])
 
 
 def test_counts_at_each_stop_equal_the_report_there():
