@@ -96,7 +96,7 @@ class Dataset:
             tables = self.tables(choices)
             reading = read(tables[which], choices)
             others = [(table, self.defaults) for table in tables if table is not reading.table]
-            others += [(reading.table, rival) for rival in reading.rivals]
+            others += [(reading.table, rival) for rival in reading.rivals or _rivals_of(reading, choices)]
             settled = reading.choices
             study = Study(
                 reading,
@@ -107,6 +107,20 @@ class Dataset:
             return study
 
         return self._studies((choices, which), work)
+
+
+def _rivals_of(reading: Reading, said: Choices) -> list[Choices]:
+    """Choosing one model's prediction must not hide the table's other models."""
+    if said.prediction is None:
+        return []
+    try:
+        free = read(reading.table, replace(said, prediction=None, scores=None, score_of=None))
+    except InputError:
+        return []
+    own = reading.choices.scores or reading.choices.prediction
+    return [
+        one for one in (free.choices, *free.rivals) if free.rivals and (one.scores or one.prediction) != own
+    ]
 
 
 preloaded: Dataset | None = None

@@ -84,6 +84,15 @@ class Pickers:
             placeholder="Choose one",
         )
 
+    def type_in(self, label: str, role: str) -> None:
+        key = self._key(role, value := getattr(self.said, role))
+        st.text_input(
+            label,
+            value or "",
+            key=key,
+            on_change=lambda: self.change(**{role: st.session_state[key] or None}),
+        )
+
     def columns(self, label: str, role: str, *, optional: bool, resets: Mapping[str, None]) -> None:
         assert self.table is not None
         chosen: tuple[str, ...] | None = getattr(self.shown, role)
@@ -131,13 +140,7 @@ class Pickers:
         self.columns("Predicted class", "prediction", optional=True, resets={"score_of": None})
         self.columns("Score", "scores", optional=True, resets={"score_of": None})
         if self.study is None:
-            key = self._key("positive", self.said.positive)
-            st.text_input(
-                "Positive class",
-                self.said.positive or "",
-                key=key,
-                on_change=lambda: self.change(positive=st.session_state[key] or None),
-            )
+            self.type_in("Positive class", "positive")
             if self.said != self.dataset.defaults:
                 st.button("Undo my choices", on_click=self.visit.choices.__delitem__, args=[self.dataset.key])
             return
@@ -218,13 +221,7 @@ class Pickers:
     def _file_options(self) -> None:
         automatic: dict[Any, str] = {None: "(work it out)"}
         if len(self.dataset.sources) > 1:
-            key = self._key("id", self.said.id)
-            st.text_input(
-                "Join the files on this column",
-                self.said.id or "",
-                key=key,
-                on_change=lambda: self.change(id=st.session_state[key] or None),
-            )
+            self.type_in("Join the files on this column", "id")
         for label, role, values in (
             ("Encoding", "encoding", _ENCODINGS),
             ("Separator", "separator", _SEPARATORS),

@@ -43,6 +43,14 @@ def test_mistakes_and_compare(visit, server):
     expect(finding(page)).to_contain_text("“digits_good” is better than “digits_weak”")
 
 
+def test_compare_stays_when_a_prediction_is_picked(uploaded):
+    frame = per_class()
+    page = uploaded(pd.DataFrame({"actual": frame.actual, "pred_old": "ant", "pred_new": frame.predicted}))
+    choose(page, "Predicted class", "pred_new")
+    click(page, "Compare", "tab")
+    expect(finding(page)).to_contain_text("“pred_new” is better than “pred_old”")
+
+
 def test_only_what_the_file_supports_is_offered(uploaded):
     page = uploaded("actual,predicted\na,a\nb,a\nc,c\n")
     assert page.get_by_role("tab").all_inner_texts() == ["Report", "Mistakes"]

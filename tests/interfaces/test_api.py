@@ -101,6 +101,14 @@ def test_a_decision_with_no_promise_is_checked_against_its_own_file(tmp_path):
         cutline.check(binary().eval("score = score * 100"), path)
 
 
+def test_both_edges_of_a_review_band_belong_to_their_answers(tmp_path):
+    found, path = cutline.load(binary(5000)), tmp_path / "decision.json"
+    found.save_decision(path, band := found.tune_each_class(max_error=0.03))
+    low, high = band.recommended.values()
+    applied = cutline.apply({"score": [low, low + 1e-9, high - 1e-9, high]}, path)
+    assert applied.decision.tolist() == ["pass", "review", "review", "flag"]
+
+
 def test_a_decision_on_several_labels_is_applied(tmp_path):
     frame = pd.DataFrame({"a": [1, 0, 1], "b": [1, 0, 0], "p_a": [0.9, 0.1, 0.8], "p_b": [0.7, 0.2, 0.3]})
     cutline.load(frame).save_decision(path := tmp_path / "decision.json", 0.6)

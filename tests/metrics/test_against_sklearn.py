@@ -25,7 +25,7 @@ def automating(made):
 
 def assert_report(report, truth, answers, weights, labels):
     options = {"sample_weight": weights, "zero_division": 0, "labels": labels}
-    expected = metrics.precision_recall_fscore_support(truth, answers, **options)
+    expected = metrics.precision_recall_fscore_support(truth, answers, average=None, **options)
     found = [[row.precision, row.recall, row.f1, row.support] for row in report.classes]
     assert report.labels == tuple(map(str, labels))
     assert np.transpose(found) == approx(np.array(expected))

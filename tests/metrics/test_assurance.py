@@ -7,6 +7,7 @@ from scipy.stats import binom
 
 import cutline
 from cutline.metrics.analysis import analyse
+from cutline.metrics.assurance import assured_for_error
 from cutline.metrics.predictions import Predictions
 from cutline.metrics.targets import Target
 from cutline.metrics.tuning import tune
@@ -64,6 +65,22 @@ def test_a_flat_error_just_under_the_target_is_assured_on_a_large_file():
     random = np.random.default_rng(0)
     found = cutline.evaluate(random.random(100_000) > 0.04, scores=random.random(100_000))
     assert found.tune(max_error=0.05).safe.recall > 0.99
+
+
+def test_each_assured_point_passes_its_own_exact_test():
+    for seed in range(20):
+        sweep = cutline.load(binary(20_000, share=0.8, seed=seed)).reading.analysis.sweep
+        assured = sweep.curve.take(assured_for_error(sweep, 0.05, 0.05))
+        assert 0.01 < binom.cdf(assured.misses, assured.accepted, 0.05).max() <= 0.05
+
+
+def test_a_range_of_a_summary_is_taken_in_its_worst_order():
+    def assured(size, top):
+        counts = {"actual": [1, 0, 0], "score": [0.8, 0.8, 0.1], "cutline_range_top": [top, top, 0.1]}
+        return bool(cutline.load(counts | {"cutline_count": [size, 1, 12_000]}).tune(max_error=0.05).safe)
+
+    assert any(assured(size, 0.8) for size in range(110, 170, 5))
+    assert not any(assured(size, 0.9) for size in range(110, 170, 5))
 
 
 def test_too_few_cases_get_an_estimate_of_how_many_more_would_do():

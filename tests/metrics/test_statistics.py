@@ -131,7 +131,7 @@ def test_the_risk_coverage_area():
 def test_calibration():
     frame = binary().round(2)
     found = cutline.load(frame).calibration()
-    happened, said = calibration_curve(frame.actual, frame.score, n_bins=10)
+    happened, said = calibration_curve(frame.actual, frame.score, n_bins=10, strategy="uniform")
     assert (found.hit_rate, found.mean_score) == (approx(happened), approx(said))
     assert found.brier == approx(metrics.brier_score_loss(frame.actual, frame.score))
     assert found.log_loss == approx(metrics.log_loss(frame.actual, frame.score))
