@@ -20,6 +20,7 @@ from cutline.loading.source import Source
 from cutline.loading.table import Table
 from cutline.metrics.arrays import Floats
 from cutline.metrics.compare import Comparison, Model, compare
+from cutline.metrics.errors import InputError
 from cutline.metrics.groups import Groups, by_group
 from cutline.metrics.report import Report
 from cutline.metrics.stops import choose_stops
