@@ -44,6 +44,7 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 def server_options(address: str | None = None, names: Sequence[str] = ()) -> dict[str, Any]:
     """Arguments for `st.App`. CUTLINE_ALLOWED_HOSTS adds names, separated by commas."""
     address = address or st.get_option("server.address") or ""
+    st.secrets.load_if_toml_exists()  # puts them in the environment, which Streamlit does only later
     allowed = [*names, *os.environ.get("CUTLINE_ALLOWED_HOSTS", "").replace(",", " ").split()]
     shared = address in _EVERY_INTERFACE
     if shared:
@@ -101,6 +102,9 @@ def serve(
         st.App(dashboard, **server_options(host, names)).run(
             config=config | ({} if open_browser else {"server.headless": True})
         )
+    except SystemExit as stop:
+        if stop.code:  # Streamlit has said why
+            raise InputError("The dashboard could not start. Pick another --port.") from None
     except OSError as error:
         raise InputError(
             f"Cannot listen on {host}: {error.strerror}. Pick another --host or --port."

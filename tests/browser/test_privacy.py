@@ -2,6 +2,9 @@
 
 import http.client
 import os
+import shutil
+import subprocess
+import sys
 import tomllib
 from contextlib import closing
 from pathlib import Path
@@ -67,6 +70,21 @@ def test_a_preloaded_file_opens_from_any_folder_under_an_allowed_name(visit, wri
     with serving(write(top_one().to_csv()), "--allow-host", "cutline.example", cwd=tmp_path) as server:
         assert assert_shows(visit(f"{server.url}?threshold=0.8"), cutline.load(top_one())) == 0.8
         assert status(server, Host="cutline.example") == 200
+
+
+def test_a_host_name_can_come_from_streamlits_secrets(browser, tmp_path):
+    shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")
+    shutil.copy(ROOT / "app.py", tmp_path)
+    (tmp_path / ".streamlit" / "secrets.toml").write_text('CUTLINE_ALLOWED_HOSTS = "cutline.example"')
+    with serving(command=("-m", *STARTS["streamlit run"]), cwd=tmp_path) as server:
+        assert status(server, Host="cutline.example") == 200
+
+
+def test_a_port_in_use_is_bad_input(server):
+    done = subprocess.run(
+        [sys.executable, "-m", *STARTS["cutline"], str(server.port)], capture_output=True, timeout=60
+    )
+    assert (done.returncode, b"another --port" in done.stderr) == (2, True)
 
 
 def test_both_ways_of_starting_have_the_same_settings():
