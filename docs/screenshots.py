@@ -18,7 +18,7 @@ with driver.serving() as server, driver.chromium() as browser:
     page.screenshot(path=FOLDER / "tune.png")
 
     graphs = []
-    for sample, threshold in (("digits-good", 0.8), ("digits-weak", 0.9999)):
+    for sample, threshold in (("digits-good", 0.8), ("digits-weak", 0.999999)):
         page.goto(f"{server.url}?sample={sample}&target=0.01&threshold={threshold}")
         driver.settle(page)
         graphs.append(Image.open(io.BytesIO(page.locator(".cl-figure-inverted .cl-frame").screenshot())))

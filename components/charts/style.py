@@ -59,7 +59,7 @@ def share_axis(title: str, low: float = 0.0, high: float = 1.0) -> dict[str, Any
 
 def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
     usual = {
-        "font": {"family": "system-ui, sans-serif", "size": 12, "color": "#3b4048"},
+        "font": {"family": "Segoe UI, Helvetica Neue, Arial, sans-serif", "size": 12, "color": "#3b4048"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "margin": {"l": 58, "r": 16, "t": 10, "b": 44},

@@ -27,7 +27,7 @@ def stops_in_page(analysis: Analysis) -> int:
     classes = len((analysis.multilabel or analysis).classes)
     weighted = analysis.weights is not None and analysis.weights.dtype.kind == "f"  # long decimals pack badly
     counts = 2 * classes + Folding.of(analysis).size ** 2
-    return int(np.clip(_MOST_COUNTS // counts // (5 if weighted else 1) * 2, 24, _MOST_STOPS))
+    return int(np.clip(_MOST_COUNTS // counts // (8 if weighted else 1) * 2, 24, _MOST_STOPS))
 
 
 def contents(brief: Brief) -> str:

@@ -129,7 +129,7 @@ export class Marker {
       const covered = Math.abs(tick.x - start - width / 2) < width / 2 + 15 && Math.abs(tick.y - y) < 15;
       if (covered) tick.text.style.visibility = "hidden";
     }
-    const font = { "font-size": 12, "font-weight": 600, "font-family": "system-ui, sans-serif" };
+    const font = { "font-size": 12, "font-weight": 600, "font-family": this.layout.font.family };
     const group = shape("g", {});
     group.append(
       shape("rect", { x: start, y: y - 10, width, height: 20, rx: 5, fill: this.colour(`${colour}-deep`) }),
