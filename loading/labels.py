@@ -46,7 +46,7 @@ def spelling(text: str) -> str:
 
 def likeness(label: str) -> str:
     """Equal for spellings that may be one class: 1.1 and 1.10, 1 and True, "Spam." and "spam"."""
-    value = number_in(label)
+    value = number_in(label.removeprefix("LABEL_"))  # what some tools call a class that has no name
     if value is not None:
         return format(value.normalize() + 0, "f")
     folded = unicodedata.normalize("NFKC", label).casefold()

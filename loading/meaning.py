@@ -10,6 +10,7 @@ from cutline.loading.labels import likeness, number_in, says_yes
 from cutline.metrics.areas import roc_auc
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints, count_by
 from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.predictions import LOG_HALF
 from cutline.metrics.sweep import Sweep
 
 _ENOUGH_ROWS = 200_000
@@ -49,7 +50,8 @@ def is_confidence(column: str, score: Floats, predicted: Ints, findings: Finding
     """For two classes: whether the score is the predicted class's, rather than one fixed class's."""
     named = names.has(column, names.CONFIDENCE)
     low, high = score.min(), score.max()
-    at_least_half = (low >= 0.5 and high <= 1) or (low >= 50 and high <= 100)
+    ranges = (0.5, 1), (50, 100), (LOG_HALF, 0)  # as a probability, a percentage or a logarithm
+    at_least_half = any(half <= low and high <= whole for half, whole in ranges)
     first, second = np.compress(predicted == 0, score), np.compress(predicted == 1, score)
     if not len(first) or not len(second):
         return bool(at_least_half)

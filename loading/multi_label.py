@@ -161,6 +161,11 @@ def read_label_columns(draft: Draft) -> MultiLabel:
         np.column_stack([marks[n] > 0 for n in side]) if side else None for side in (truth, said)
     )
     labels = list(draft.known_classes) or _label_names(truth or said or draft.choices.scores or ())
+    if true is not None and choices.labels is None and (true.sum(1) == 1).all():
+        draft.findings.notices.append(
+            "Each label is judged as a yes-or-no question of its own, although every case has just one. "
+            "To judge the top class instead, put the truth in one column."
+        )
     missing = [(name, cells < 0) for name, cells in marks.items()]
     return _finish(draft, labels, predicted if true is None else true, predicted, missing)
 

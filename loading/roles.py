@@ -55,6 +55,8 @@ def guess_truth(profiles: Profiles, choices: Choices, findings: Findings) -> str
         rivals = [one for one in named if merit(one) == merit(best) and one.cells != best.cells]
         if rivals:
             _ask(findings, f"The truth could be {listed(one.name for one in (best, *rivals))}.")
+        elif best.has_fractions and not best.could_be_labels and len(best.labels) > 20:
+            _ask(findings, f"{quoted(best.name)} looks like a measurement, not like classes.")
         elif names.words(best.name) == ("correct",) and best.is_yes_or_no:
             either = f"{quoted(best.name)} could be the true class, or whether the prediction was right."
             if said and _agreement(best, said[0]) > 0.3:

@@ -46,6 +46,8 @@ class TextTable(Table):
         self._source = source = in_utf8(source, self._encoding)
         start = source.start(_HEAD_BYTES).decode("utf-8-sig", "replace")
         self._dialect = dialect_of(start, separator)
+        # Left to find old Mac line ends itself, pandas skips a row too many after an empty line.
+        self._line_end = "\r" if "\r" in start and "\n" not in start else None
         top = list(islice(raw_records.cells_in(io.StringIO(start, newline=""), self._dialect), HEAD_ROWS + 1))
         top = top[:-1] if source.size > _HEAD_BYTES else top  # the last may be cut short
         if not top:
@@ -113,6 +115,7 @@ class TextTable(Table):
                 sep=r"\s+" if dialect.separator == " " else dialect.separator,
                 quotechar=dialect.quote,
                 escapechar=dialect.escape,
+                lineterminator=self._line_end,
                 header=None,
                 names=list(self.columns),
                 index_col=False,

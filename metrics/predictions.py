@@ -14,6 +14,8 @@ from cutline.metrics.errors import InputError, quoted
 
 Scale = Literal["probability", "margin", "other"]
 NATURAL_CUT: dict[Scale, float] = {"probability": 0.5, "margin": 0.0}
+LOG_HALF = -0.7
+"""The logarithm of 0.5, with room for rounding."""
 
 
 def scale_of(*scores: Floats) -> Scale:
@@ -76,14 +78,18 @@ class Predictions:
             return self.scores[code]
         self._require_exact_scores()
         if self.confidence is not None:
-            whole = self.scale == "probability" or self.confidence.min() >= 0
-            if len(self.classes) == 2 and whole:
-                other = opposite(self.confidence, self.scale)
-                return np.where(self.predicted == code, self.confidence, other)
-            return np.where(self.predicted == code, self.confidence, -np.inf)
+            return np.where(self.predicted == code, self.confidence, self._runner_up(self.confidence))
         if len(self.classes) == 2:
             return opposite(self.scores[1 - code], self.scale)
         raise InputError(f"No column holds a score for {quoted(self.classes[code])}. Pick another class.")
+
+    def _runner_up(self, confidence: Floats) -> Floats:
+        """The score of a class that was not predicted. Only with two classes can a confidence tell it."""
+        if len(self.classes) == 2 and confidence.min() >= 0:
+            return opposite(confidence, self.scale)
+        if len(self.classes) == 2 and confidence.min() >= LOG_HALF and confidence.max() <= 0:
+            return np.log(np.maximum(-np.expm1(confidence), np.finfo(confidence.dtype).tiny))
+        return np.array(-np.inf, confidence.dtype)
 
     def top_answers(self) -> tuple[Ints, Floats]:
         """Each case's predicted class, and the confidence in it."""

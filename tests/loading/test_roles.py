@@ -63,6 +63,8 @@ BINARY_TOOLS = {
         "confidence.yes": P,
     },
     "Hugging Face": {"gold": WORD, "label": SAID_WORD, "score": SURE},
+    "Hugging Face, unnamed classes": {"gold": Y, "label": "LABEL_" + SAID.astype(str), "score": SURE},
+    "a log-probability of the answer": {"actual": Y, "predicted": SAID, "logprob": np.log(SURE)},
     "PyCaret": {"target": Y, "prediction_label": SAID, "prediction_score": SURE},
     "an id, a loss and a feature": {
         "id": NOISE,
@@ -113,6 +115,7 @@ def test_many_classes(tool, write):
     [
         ({"label": SAID_WORD, "score": SURE}, "truth"),
         ({"actual": Y, "old_score": P, "new_score": NOISE}, "score"),
+        ({"actual": NOISE, "predicted": np.maximum(NOISE, 0.1)}, "truth"),
         ({"actual": Y, "age": NOISE * 80}, "score"),
         ({"a": Y, "b": 1 - SAID, "score": P}, "truth"),
         ({"actual": FOUR.actual, "score": FOUR.prob_ant}, "positive"),
