@@ -12,8 +12,8 @@ from cutline.metrics.report import Confusion
 
 _SHARES: dict[tables.Shares, str] = {
     "counts": "Counts",
-    "row": "Share of each true class",
-    "column": "Share of each answer",
+    "row": "Share of row",
+    "column": "Share of column",
 }
 
 

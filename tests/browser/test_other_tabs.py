@@ -18,7 +18,7 @@ def test_the_report(visit, server):
     expect(finding(page)).to_contain_text(f"{expected.right:,} of 2,301")
     expect(page.locator(".cl-plot")).to_contain_text("False alarm · FP")
     assert pd.read_csv(download(page, "Report as CSV")).F1[1] == expected.classes[1].f1
-    click(page, "Share of each true class", "radio")
+    click(page, "Share of row", "radio")
     assert pd.read_csv(download(page, "Whole matrix as CSV")).spam[1] == expected.classes[1].recall
 
 
