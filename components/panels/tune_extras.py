@@ -158,10 +158,8 @@ def _production(visit: Visit, study: Study) -> None:
     expected = forecast(
         in_production(analysis, share), analysis.mode, point.threshold, visit.volume or sweep.total
     )
-    say(
-        f"At a threshold of {threshold_text(point.threshold)}: {advice.on_forecast(expected, analysis)}",
-        "finding",
-    )
+    say(advice.on_forecast(expected, analysis), "finding")
+    say(f"At a threshold of {threshold_text(point.threshold)}.", "small")
     if share is not None:
         tuning = visit.tuning(study, replace(visit.target, positive_share=share))
         advise(advice.on_target(tuning))

@@ -1,5 +1,5 @@
 // The widget inside Streamlit. Python hears on release, and answers with an exact row.
-import { bytesOf, one, save, write } from "./dom.js";
+import { bytesOf, one, save, typedIn, write } from "./dom.js";
 import { parseNumber } from "./format.js";
 import { Plot } from "./plot.js";
 import { Tuner } from "./tuner.js";
@@ -36,14 +36,8 @@ class Dashboard {
     this.start = one(holder, ".cl-start");
     this.startText = "";
     this.goal.onchange = () => this.ask({ goal: this.goal.value });
-    for (const box of [this.target, this.volume]) {
-      box.onchange = () => this.askForTarget();
-      box.onkeydown = (event) => {
-        if (event.key !== "Enter") return;
-        event.preventDefault(); // Enter asks again even if the number is unchanged
-        this.askForTarget();
-      };
-    }
+    this.setTarget = typedIn(this.target, () => this.askForTarget());
+    this.setVolume = typedIn(this.volume, () => this.askForTarget());
   }
 
   askForTarget() {
@@ -72,15 +66,14 @@ class Dashboard {
     this.moving = data.figures;
     // An answer to an older request must not pull the slider back.
     if (this.tuner.dragging || (this.pending && data.answers !== this.pending)) return;
-    // Nor may a rerun for some other reason wipe what is being typed.
     if (!this.pending && data.state === this.shown) return;
     [this.pending, this.shown] = ["", data.state];
     const { row, goal, value, volume, advice, offers, start } = JSON.parse(data.state);
     this.goal.value = goal;
     const unit = this.goal.selectedOptions[0].dataset.unit ?? "";
-    Object.assign(this.target, { value, hidden: value === "" });
-    Object.assign(this.volume, { value: volume, hidden: volume === "" });
-    for (const box of [this.target, this.volume]) box.setCustomValidity("");
+    this.setTarget(value);
+    this.setVolume(volume);
+    [this.target.hidden, this.volume.hidden] = [value === "", volume === ""];
     write(one(this.holder, ".cl-unit"), unit);
     const box = one(this.holder, ".cl-advice");
     box.dataset.tone = advice.tone;
@@ -101,7 +94,8 @@ class Dashboard {
   }
 
   markOffers() {
-    const { value } = this.tuner.typed;
+    const { table, index } = this.tuner.row;
+    const value = table.texts.threshold[index];
     for (const button of this.offers.children) button.setAttribute("aria-pressed", String(button.value === value));
     this.start.style.visibility = value === this.startText ? "" : "hidden";
   }

@@ -39,3 +39,25 @@ export function unpack(packed) {
 export function save(download, href) {
   Object.assign(document.createElement("a"), { download, href }).click();
 }
+
+/** A box for typing, whose text the script may set except while someone is in the middle of typing it.
+ * @param {HTMLInputElement} box @param {() => void} onDone @returns {(text: string) => void} */
+export function typedIn(box, onDone) {
+  let typing = false;
+  const finish = () => {
+    typing = false;
+    onDone();
+  };
+  box.oninput = () => {
+    typing = true;
+  };
+  box.onblur = () => typing && finish();
+  box.onkeydown = (event) => {
+    if (event.key === "Enter") finish(); // even with the number unchanged
+  };
+  return (text) => {
+    if (typing) return;
+    box.value = text;
+    box.setCustomValidity("");
+  };
+}

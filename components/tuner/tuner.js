@@ -1,5 +1,5 @@
 // The slider, and everything that follows it. A move looks up one row, whatever the file's size.
-import { all, one, write } from "./dom.js";
+import { all, one, typedIn, write } from "./dom.js";
 import { count, parseNumber } from "./format.js";
 import { Marker } from "./marker.js";
 import { Plot } from "./plot.js";
@@ -28,6 +28,7 @@ export class Tuner {
     this.range = one(root, "#cl-range");
     /** @type {HTMLInputElement} */
     this.typed = one(root, ".cl-typed");
+    this.setTyped = typedIn(this.typed, () => this.readTyped());
     this.sentence = one(root, ".cl-sentence");
     this.forms = JSON.parse(this.sentence.dataset.forms);
     this.fields = all(root, "[data-text]");
@@ -37,18 +38,19 @@ export class Tuner {
   }
 
   listen() {
-    const { range, typed } = this;
+    const { range } = this;
     range.max = String(this.model.stops.hits.length - 1);
     range.oninput = () => this.dragTo(range.valueAsNumber);
     range.onchange = () => this.release();
     // A drag that ends where it began fires no change.
     range.addEventListener("pointerup", () => this.release());
-    typed.onchange = () => {
-      const threshold = parseNumber(typed.value);
-      typed.setAttribute("aria-invalid", String(Number.isNaN(threshold)));
-      typed.setCustomValidity(Number.isNaN(threshold) ? "Type a number, such as 0.8." : "");
-      if (typed.reportValidity()) this.host.onTyped(threshold);
-    };
+  }
+
+  readTyped() {
+    const { typed } = this;
+    const threshold = parseNumber(typed.value);
+    typed.setCustomValidity(Number.isNaN(threshold) ? "Type a number, such as 0.8." : "");
+    if (typed.reportValidity()) this.host.onTyped(threshold);
   }
 
   /** @param {HTMLElement} figure */
@@ -96,6 +98,7 @@ export class Tuner {
   /** @param {number} index */
   dragTo(index) {
     if (index < 0) return;
+    this.typed.blur(); // a press on a chart leaves the focus where it was
     this.dragging = true;
     this.show({ table: this.model.stops, index });
   }
@@ -126,12 +129,10 @@ export class Tuner {
     write(this.sentence, fill(this.forms[(table.thresholds ? 0 : 2) + Number(empty)]));
     for (const field of this.fields) write(field, fill(field.dataset.text ?? ""));
 
-    const { range, typed } = this;
+    const { range } = this;
     range.value = String(this.positionOf(row));
     range.setAttribute("aria-valuetext", table.texts.threshold[index] || "not set");
-    typed.value = table.texts.threshold[index];
-    typed.setCustomValidity("");
-    typed.removeAttribute("aria-invalid");
+    this.setTyped(table.texts.threshold[index]);
 
     this.showMatrix(table.cells[index]);
     for (const { marker } of this.charts) marker.draw(row);

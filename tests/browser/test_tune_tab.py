@@ -75,8 +75,11 @@ def test_reviews_are_out_of_a_number_of_cases(visit, server):
     page, expected = visit(server.url), cutline.load(SPAM)
     page.get_by_label("Goal").select_option("max_reviews")
     settle(page)
-    enter(page, "Target", "1,500")
-    enter(page, "Out of how many cases", "10 000")
+    page.get_by_label("Target", exact=True).fill("1,500")
+    page.get_by_label("Out of how many cases").fill("10 000")
+    settle(page)  # the answer to the first number must not wipe the second
+    page.keyboard.press("Enter")
+    settle(page)
     assert assert_shows(page, expected) == expected.tune(max_reviews=1500, volume=10_000).observed.threshold
 
 
