@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,10 @@ class TextTable(Table):
         bottom = list(raw_records.cells_in(io.StringIO(end, newline="").readlines()[-30:], self._dialect))
         layout = find_layout(top, bottom)
         self._first, self._header_at = layout.first, layout.header_at
+        if self._line_end is None and re.search(r"\r(?!\n)", start):  # mixed line ends do the same
+            data = source.start()
+            above = b"".join(chain(*islice(raw_records.lines_by_record(data, self._dialect), layout.first)))
+            self._source = Source(source.name, re.sub(rb"\r(?!\n)", b"\r\n", above) + data[len(above) :])
         rows = [row for row in top[layout.first :] if row != layout.header and any(map(str.strip, row))]
         rows = [row for row in rows if row not in bottom[len(bottom) - layout.footer :]]
         head = {

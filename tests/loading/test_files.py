@@ -56,6 +56,7 @@ SAVED = {
     "trailing commas": CLEAN.replace("\n", ",\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "old Mac line ends, a title and an index": "Results\r\r" + FRAME.to_csv(lineterminator="\r"),
+    "mixed line ends and an index": "\r" + FRAME.to_csv(lineterminator="\n"),
     "a note over two lines": FRAME.assign(note='said "no",\nthen left').to_csv(index=False),
     "a byte-order mark": CLEAN.encode("utf-8-sig"),
     "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
