@@ -89,8 +89,7 @@ class Reading:
             return None
         return (
             f"The score runs backwards: cases of {quoted(self.analysis.positive)} tend to score lower. "
-            "It has not "
-            f"been flipped. It may be the score of {quoted(self.backwards_remedy)}."
+            f"It has not been flipped. It may be the score of {quoted(self.backwards_remedy)}."
         )
 
     def certain(self) -> Reading:

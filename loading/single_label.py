@@ -161,8 +161,7 @@ def _owners(
             raise UnsureError(stray[0])
         text = (
             f"The truth {listed(choices.truth or ())} has {len(classes):,} classes ({listed(classes, 4)}), "
-            "but "
-            "there is one score and no predicted class. Pick the prediction, "
+            "but there is one score and no predicted class. Pick the prediction, "
             f"or say whose score {quoted(column)} is."
         )
         raise UnsureError(Doubt(text, "positive", "CLASS or --prediction COLUMN"))

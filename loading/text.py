@@ -85,7 +85,7 @@ class TextTable(Table):
         floats = {name: "float64" for name in numbers if all(map(_is_plain, self.head[name]))}
         bits = {name: "int8" for name in text if set(self.head[name]) <= {"0", "1"}}
         # The first rows can mislead. Text is slowest, and keeps any cell to read or to report.
-        for guesses in (floats | bits, floats)[not bits :]:
+        for guesses in [floats | bits, floats] if bits else [floats]:
             try:
                 frame = self._parse(as_found | guesses, limit)
             except InputError:

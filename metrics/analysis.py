@@ -61,9 +61,14 @@ class Analysis:
         return sweep if ceilings is None else replace(sweep, ceilings=np.unique(ceilings))
 
     @property
+    def has_sample_weights(self) -> bool:
+        """As against counts of identical cases, or neither."""
+        return self.weights is not None and self.weights.dtype.kind == "f"
+
+    @property
     def caveat(self) -> str | None:
         """Why nothing can be assured from these cases, if that is so."""
-        if self.weights is not None and self.weights.dtype.kind == "f":
+        if self.has_sample_weights:
             return "the cases carry sample weights"
         return self.predictions.caveat
 

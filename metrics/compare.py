@@ -118,8 +118,7 @@ def _variance_of_mean(values: Floats, counts: Counts | None) -> float:
 
 
 def _untestable(analysis: Analysis) -> bool:
-    weighted = analysis.weights is not None and analysis.weights.dtype.kind == "f"
-    return weighted or analysis.multilabel is not None
+    return analysis.has_sample_weights or analysis.multilabel is not None
 
 
 def roc_auc_interval(analysis: Analysis) -> tuple[float, float] | None:

@@ -25,9 +25,9 @@ _FIRST_CLASSES = 15
 
 def stops_in_page(analysis: Analysis) -> int:
     classes = len((analysis.multilabel or analysis).classes)
-    weighted = analysis.weights is not None and analysis.weights.dtype.kind == "f"  # long decimals pack badly
+    bulk = 8 if analysis.has_sample_weights else 1  # long decimals pack badly
     counts = 2 * classes + Folding.of(analysis).size ** 2
-    return int(np.clip(_MOST_COUNTS // counts // (8 if weighted else 1) * 2, 24, _MOST_STOPS))
+    return int(np.clip(_MOST_COUNTS // counts // bulk * 2, 24, _MOST_STOPS))
 
 
 def contents(brief: Brief) -> str:

@@ -25,9 +25,9 @@ def show(visit: Visit, study: Study) -> None:
     table(listing)
     if study.analysis.mode != "labels":
         say(
-            "A dash means that no threshold meets the error target, or for safe recall, "
-            "that none is assured. "
-            "The risk-coverage area is the error rate averaged over all thresholds: lower is better.",
+            "A dash means that no threshold meets the error target, or for safe recall, that none is "
+            "assured. The risk-coverage area is the error rate averaged over all thresholds: "
+            "lower is better.",
             "small",
         )
     csv_button("Table as CSV", "models", lambda: listing.frame)

@@ -170,7 +170,7 @@ def _scores(visit: Visit, study: Study) -> None:
     found = study.once("calibration", lambda: calibration(study.analysis))
     problems = _faults(visit, study)
     say(findings.on_calibration(found) if found else problems[0], "finding")
-    for problem in problems[not found :]:
+    for problem in problems if found else problems[1:]:
         advise(Advice("unsure", "", problem))
     if found is None:
         say("There is no reliability diagram, since that needs each case’s own probability.", "small")

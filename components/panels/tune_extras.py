@@ -184,10 +184,9 @@ def _confidence(visit: Visit, study: Study) -> None:
     )
     say(
         "A threshold read straight off the curve (the observed one) is fitted to this file’s luck, "
-        "and breaks its "
-        "promise on new cases about half the time. The safe one leaves room for chance: "
-        "it keeps its promise at "
-        f"least {typed_percent(visit.confidence)} of the time, provided that new cases are like these."
+        "and breaks its promise on new cases about half the time. The safe one leaves room for chance: "
+        f"it keeps its promise at least {typed_percent(visit.confidence)} of the time, "
+        "provided that new cases are like these."
     )
 
 

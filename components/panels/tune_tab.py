@@ -18,7 +18,7 @@ from cutline.components.tuner.markup import live_context, render
 from cutline.components.tuner.table import constants, stop_table, totals
 from cutline.components.words.advice import on_target
 from cutline.components.words.formats import count, typed_percent
-from cutline.components.words.terms import start_note
+from cutline.components.words.terms import range_note, start_note
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.errors import InputError
 from cutline.metrics.targets import ASSURABLE, GOALS, SHARES
@@ -65,12 +65,7 @@ def _state(study: Study, tuning: Tuning, threshold: float | None) -> str:
     if tuning.safe == tuning.observed:
         offered.pop("Observed", None)
     texts = {name: threshold_text(one.threshold) for name, one in offered.items() if one}
-    note = start_note(analysis.start) if threshold is None else ""
-    if threshold is not None and analysis.sweep.cuts_a_range(threshold):
-        note = (
-            "This cuts one of the summary’s ranges, "
-            f"so the counts are those at {threshold_text(analysis.sweep.shown(threshold))}."
-        )
+    note = start_note(analysis.start) if threshold is None else range_note(analysis, threshold)
     value = (
         typed_percent(target.value).removesuffix("%")
         if target.goal in SHARES

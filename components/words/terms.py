@@ -44,6 +44,7 @@ class Terms:
 
 OWN_LEAD = "With the file’s own predictions"
 
+_PRECISION = "The other {precision} are right: that is the precision."
 _F1 = Term(
     "f1",
     "Balance",
@@ -65,8 +66,7 @@ _FLAG = Terms(
         "error",
         "Wrong flags",
         "Error rate",
-        "Of the {accepted} flagged cases, {misses} are not {positive}. The other {precision} are right: "
-        "that is the precision.",
+        "Of the {accepted} flagged cases, {misses} are not {positive}. " + _PRECISION,
     ),
     Term("coverage", "Flagged", "Coverage", "Of all {total} cases, {accepted} are flagged."),
     _F1,
@@ -98,8 +98,7 @@ _POOLED = replace(
         "error",
         "Wrong labels",
         "Error rate",
-        "Of the {accepted} labels given, {misses} are wrong. The other {precision} are right: "
-        "that is the precision.",
+        "Of the {accepted} labels given, {misses} are wrong. " + _PRECISION,
     ),
     coverage=Term(
         "coverage", "Given", "Coverage", "Of all {total} pairs of a case and a label, {accepted} get a yes."
@@ -127,8 +126,7 @@ _AUTOMATE = Terms(
         "error",
         "Wrong answers",
         "Error rate",
-        "Of the {accepted} automatic answers, {misses} are wrong. The other {precision} are right: "
-        "that is the precision.",
+        "Of the {accepted} automatic answers, {misses} are wrong. " + _PRECISION,
     ),
     Term(
         "coverage",
@@ -193,6 +191,14 @@ HOW_TO_READ = {
         "The share of accepted cases that are right, as more is accepted. A good model stays near the top."
     ),
 }
+
+
+def range_note(analysis: Analysis, threshold: float) -> str:
+    """Nothing, unless a summary lacks the exact counts at this threshold."""
+    if analysis.mode == "labels" or not analysis.sweep.cuts_a_range(threshold):
+        return ""
+    exact = threshold_text(analysis.sweep.shown(threshold))
+    return f"This threshold cuts one of the summary’s ranges, so the counts are those at {exact}."
 
 
 def standpoint(analysis: Analysis, threshold: float | None) -> str:

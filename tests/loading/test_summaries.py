@@ -57,6 +57,12 @@ def test_a_summary_is_never_bolder_than_its_rows():
     assert safe.recall == approx(cutline.load(ROWS).tune(max_error=0.05).safe.recall, abs=0.02)
 
 
+def test_a_threshold_inside_a_range_is_pointed_out(run, write):
+    path = write("actual,score,cutline_range_top,cutline_count\n0,0.1,0.3,5\n1,0.6,0.9,5\n")
+    assert "the counts are those at 0.6" in run("report", path, "--threshold", "0.2").err
+    assert run("report", path, "--threshold", "0.4").err == ""
+
+
 def test_weights_survive():
     frame = ROWS.assign(w=np.resize([0.5, 2.0], len(ROWS)))
     found, exact = cutline.load(cutline.summarize(frame, weight="w")), cutline.load(frame, weight="w")

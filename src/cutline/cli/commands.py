@@ -8,6 +8,7 @@ from cutline.api.evaluation import Evaluation
 from cutline.api.inputs import one_table
 from cutline.cli.output import chosen_format, deliver, require_other_file, show, tell
 from cutline.components.export import records, text
+from cutline.components.words.terms import range_note
 from cutline.loading.choices import Choices
 from cutline.loading.decisions import decision_columns, read_decision, read_for
 from cutline.loading.formats import open_table
@@ -72,13 +73,8 @@ def report(args: argparse.Namespace) -> int:
     evaluation = _announced(read_for(decision, table, choices) if decision else read(table, choices))
     threshold = decision.threshold if decision else args.threshold
     brief = evaluation.brief(threshold, title=args.title, note=args.note, by=args.by)
-    if threshold is not None and brief.analysis.mode != "labels":
-        sweep = brief.analysis.sweep
-        if sweep.cuts_a_range(threshold):
-            tell(
-                "This threshold cuts one of the summary's ranges, "
-                f"so the counts are those at {sweep.shown(threshold)}."
-            )
+    if threshold is not None and (note := range_note(brief.analysis, threshold)):
+        tell(note)
     if decision:
         brief = replace(brief, check=check(decision, brief.analysis))
     show(
