@@ -12,7 +12,7 @@ from cutline.components.panels.state import Visit
 from cutline.components.panels.widgets import advise, chart, csv_button, say, table
 from cutline.components.words import findings, tables, terms
 from cutline.components.words.advice import Advice
-from cutline.components.words.formats import count, named
+from cutline.components.words.formats import count, count_of, named
 from cutline.loading.grouping import group_columns
 from cutline.metrics import mistakes
 from cutline.metrics.calibration import calibration, can_calibrate, faults
@@ -114,7 +114,7 @@ def _weakest_labels(visit: Visit, study: Study) -> None:
     listing = tables.label_mistake_table(study.report(visit.threshold(study)))
     label, missed, wrong = listing.frame.iloc[0, :3]
     say(
-        f"{named(label)} has the most mistakes: missed {counted(missed, 'time')}, "
+        f"{named(label)} has the most mistakes: missed {count_of(missed, 'time')}, "
         f"and given wrongly {count(wrong)}.",
         "finding",
     )

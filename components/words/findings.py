@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cutline.components.words.formats import count, decimal, named, p_value, percent, span
+from cutline.components.words.formats import count, count_of, decimal, named, p_value, percent, span
 from cutline.components.words.terms import AVERAGES, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.areas import summary_bounds
@@ -130,7 +130,7 @@ def on_confusions(pairs: Sequence[ConfusedPair]) -> str:
     top = pairs[0]
     return (
         f"The commonest mistake is taking {named(top.true)} for {named(top.predicted)}: "
-        f"{counted(top.cases, 'case')}, {percent(top.share_of_mistakes)} of all mistakes."
+        f"{count_of(top.cases, 'case')}, {percent(top.share_of_mistakes)} of all mistakes."
     )
 
 

@@ -45,6 +45,11 @@ def count(value: float | None) -> str:
     return _fixed(value, 1 if value >= 10 else 3)
 
 
+def count_of(value: float, noun: str) -> str:
+    """For cases that may be a sum of weights."""
+    return f"{count(value)} {noun}{'' if value == 1 else 's'}"
+
+
 def decimal(value: float | None, places: int = 3) -> str:
     return DASH if value is None or math.isnan(value) else _fixed(value, places)
 

@@ -64,6 +64,11 @@ def test_the_text_report(run):
         assert expected in text
 
 
+def test_a_sum_of_weights_keeps_few_digits(run, write):
+    path = write("actual,predicted,w\na,b,12.3456789\na,a,1\nb,b,1\n")
+    assert "“a” for “b”: 12.3 cases" in run("report", path, "--weight", "w", "--mistakes").out
+
+
 def test_accuracy_is_said_to_flatter_only_where_it_does(run, saved):
     assert "Accuracy flatters" in run("report", saved(binary(share=0.03))).out
     assert "Accuracy flatters" not in run("report", saved(binary(share=0.5))).out
