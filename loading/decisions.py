@@ -1,29 +1,28 @@
-"""Reading a file the way a saved decision's file was read, to check the decision or to apply it."""
+"""Saved decisions, and reading a file the way that a decision's own file was read."""
 
 import json
-from dataclasses import asdict, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from cutline.loading.choices import Choices
-from cutline.loading.grid import distinct_names
+from cutline.loading.arranging import one_table
+from cutline.loading.lexicon.words import loose
+from cutline.loading.notes import Doubt, UnsureError
+from cutline.loading.options import ABOUT, PREDICTED, Options
 from cutline.loading.reading import Reading, read
-from cutline.loading.source import Source
-from cutline.loading.table import Table
-from cutline.metrics.decision import Decision, answers_under
-from cutline.metrics.errors import InputError, quoted
-
-_STORED = ("truth", "prediction", "scores", "score_of", "weight", "count", "variants", "labels")
-
-
-def stored_columns(reading: Reading) -> dict[str, Any]:
-    return {name: value for name, value in asdict(reading.choices).items() if name in _STORED}
+from cutline.loading.roles.profile import Profile
+from cutline.loading.tables.source import Source
+from cutline.loading.tables.table import Table
+from cutline.metrics.arrays import Floats
+from cutline.metrics.decision import Decision
+from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.predictions import Scale
+from cutline.metrics.scales import require_same_scale
 
 
 def read_decision(source: Source) -> Decision:
     try:
-        stored = json.loads(source.start(1 << 24))
+        stored = json.loads(source.read(0, 1 << 24))
     except (ValueError, RecursionError):
         raise InputError(f"{quoted(source.name)} is not a decision file: it is not JSON.") from None
     if isinstance(stored, dict) and "decision" in stored:  # the output of cutline tune
@@ -33,41 +32,75 @@ def read_decision(source: Source) -> Decision:
     return Decision.from_dict(stored)
 
 
-def read_for(decision: Decision, table: Table, overrides: Choices, *, labelled: bool = True) -> Reading:
-    """The user's own choices win, since next month's file may name its columns otherwise."""
-    said = {name: value for name, value in asdict(overrides).items() if value is not None}
-    choices = Choices.given(
-        {**decision.columns, **said, "mode": decision.mode, "positive": decision.positive}
-    )
-    if not labelled:
-        choices = replace(choices, truth=(), weight="", count="", variants=choices.variants or "keep")
-    elif "truth" not in said and not set(choices.truth or ()) <= set(table.columns):
-        choices = replace(choices, truth=None)
-    reading = read(table, choices, decision.classes)
-    if decision.scale == "probability" and reading.predictions.scale != "probability":
+def has_all(columns: Collection[str], wanted: Sequence[str] | None) -> bool:
+    return {loose(title) for title in wanted or ()} <= {loose(title) for title in columns}
+
+
+def options_for(decision: Decision, table: Table, told: Options) -> Options:
+    """The user's own options win, since next month's file may name its columns otherwise."""
+    stored = replace(Options.given(decision.columns), mode=decision.mode, positive=decision.positive)
+    options = replace(told.over(stored), mode=decision.mode, positive=decision.positive)
+    if told.truth is None and not has_all(table.columns, stored.truth):
+        options = replace(options, truth=None)
+    needed = ["scores", "prediction"] if options.score_of == (PREDICTED,) else ["scores"]
+    if (
+        "prediction" not in needed
+        and told.prediction is None
+        and not has_all(table.columns, stored.prediction)
+    ):
+        options = replace(options, prediction=())
+    lost = [
+        name
+        for name in needed
+        if getattr(told, name) is None and not has_all(table.columns, getattr(stored, name))
+    ]
+    if lost:
+        raise UnsureError([_renamed(name, getattr(stored, name), table) for name in lost])
+    return options
+
+
+def _renamed(option: str, titles: Sequence[str], table: Table) -> Doubt:
+    columns = [one for one in Profile(table).columns.values() if one.has_fractions == (option == "scores")]
+    likely = [(one.title,) for one in columns if one.name.is_output and len(titles) == 1]
+    text = f"The decision's {ABOUT[option].label.lower()} is in {listed(titles, 3)}, which this file lacks."
+    return Doubt(text, option, tuple(likely), tuple(title for (title,) in likely[:6]))
+
+
+def require_its_bounds(decision: Decision, found: Scale) -> None:
+    if decision.scale == "probability" and found != "probability":
         raise InputError(
-            "The decision was made on scores from 0 to 1, and this file's go outside that range."
+            "The decision was made on scores from 0 to 1, and this file's go outside that range. "
+            "Pick the right score column, or tune again."
         )
-    return replace(reading, predictions=replace(reading.predictions, scale=decision.scale))
 
 
-def decision_columns(decision: Decision, table: Table, overrides: Choices) -> dict[str, list[str]]:
-    """What to do with each row, and the class it gets. The truth is not needed."""
-    reading = read_for(decision, table, overrides, labelled=False)
-    analysis = reading.analysis
-    answers = answers_under(decision, analysis)
-    if analysis.multilabel is not None:
-        marks = answers.reshape(len(reading.table_rows), -1).astype(bool)
-        classes = np.array(analysis.multilabel.classes, object)
-        labels = np.array([";".join(classes[row]) for row in marks], object)
-        actions = np.where(marks.any(1), "flag", "pass")
-    else:
-        labels = np.array([*analysis.classes, ""], object)[answers]
-        kinds = ["flag" if label == analysis.positive else "pass" for label in analysis.classes]
-        kinds = kinds if decision.mode == "flag" else ["automate"] * len(kinds)
-        actions = np.array([*kinds, "review"], object)[answers]
-    columns = np.full((2, table.size), "", object)
-    columns[0] = "no score"
-    columns[:, reading.table_rows] = actions, labels
-    added = distinct_names([*table.columns, "decision", "decided_class"])[-2:]
-    return dict(zip(added, columns.tolist(), strict=True))
+def require_its_spread(decision: Decision, score: Floats) -> None:
+    if decision.scale != "probability":
+        cuts = (decision.class_thresholds or {"": decision.threshold or 0}).values()
+        require_same_scale(decision.scores or sorted(cuts), score)
+
+
+def _classes_of(decision: Decision, options: Options) -> Sequence[str]:
+    """A decision about one class against the rest has "not" that class, which is in no file."""
+    if options.labels == "several" and decision.positive:
+        return options.score_of or (decision.positive,)
+    return decision.classes if decision.classes[:1] != (f"not {decision.positive}",) else decision.classes[1:]
+
+
+def read_for(decision: Decision, table: Table, told: Options, doubts: Sequence[Doubt] = ()) -> Reading:
+    """A labelled table, to check the decision on."""
+    options = options_for(decision, table, told)
+    reading = read(table, options, _classes_of(decision, options), doubts)
+    found = reading.predictions
+    reading = replace(
+        reading, encoded=replace(reading.encoded, predictions=replace(found, scale=decision.scale))
+    )
+    require_its_bounds(decision, found.scale)
+    require_its_spread(decision, reading.analysis.score)
+    return reading
+
+
+def read_files_for(decision: Decision, files: Sequence[Any], told: Options) -> Reading:
+    arranging = told.over(Options.given({"labels": decision.columns.get("labels")}))
+    table, doubts = one_table(files, arranging, decision.classes)
+    return read_for(decision, table, told, doubts)

@@ -3,6 +3,8 @@
 from cutline.metrics.errors import InputError
 
 MAX_UPLOAD_MB = 1024
+MAX_KEPT_BYTES = 2 * 1024**3
+"""For all the uploads that one dashboard keeps."""
 MAX_BYTES = 2 * 1024**3
 """For a file on disk, and for any file once unpacked."""
 MAX_WORKBOOK_CELLS = 50_000_000

@@ -7,58 +7,74 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from cutline.loading import names
-from cutline.loading.choices import Choices
-from cutline.loading.grid import distinct_names
-from cutline.loading.join import ids_in, shared_id
-from cutline.loading.reading import Reading, read
-from cutline.loading.table import Table
+from cutline.loading.arranging import Arranged
+from cutline.loading.joining import matches, orders_differ
+from cutline.loading.lexicon.names import name_of
+from cutline.loading.notes import UnsureError
+from cutline.loading.options import Options
+from cutline.loading.reading import Reading, read, roles_of
+from cutline.loading.tables.layout import distinct_names
+from cutline.loading.tables.table import Table
+from cutline.loading.tables.view import View
 from cutline.metrics.arrays import Ints
 from cutline.metrics.compare import Model, shared_cases
 
 
-def read_models(tables: Sequence[Table], choices: Choices) -> list[Reading]:
+def read_models(found: Arranged, options: Options) -> list[Reading]:
     """A reading for each model. Here each chosen score or prediction column is a model of its own."""
-    scores, predictions = choices.scores or (), choices.prediction or ()
-    each = [choices]
+    tables, scores, predictions = found.tables, options.scores or (), options.prediction or ()
+    each = [options]
     if len(tables) == 1 and len(scores) > 1:
         paired = [(name,) for name in predictions] if len(predictions) == len(scores) else None
         each = [
-            replace(choices, scores=(name,), prediction=paired[at] if paired else choices.prediction)
+            replace(options, scores=(name,), prediction=paired[at] if paired else options.prediction)
             for at, name in enumerate(scores)
         ]
+        tables[0].expect(values=[name for name in scores if name in tables[0].columns])
     elif len(tables) == 1 and len(predictions) > 1:
-        each = [replace(choices, prediction=(name,), scores=()) for name in predictions]
-    first = read(tables[0], each[0])
-    if len(tables) == len(each) == 1 and first.rivals:
-        first = (
-            read(tables[0], first.choices)
-            if all(d.option in ("score", "prediction") for d in first.findings.doubts)
-            else first
-        )
-        return [first, *others_like(first, [(tables[0], rival) for rival in read(tables[0], choices).rivals])]
+        each = [replace(options, prediction=(name,), scores=()) for name in predictions]
+    elif len(tables) == 1 and (roles := roles_of(tables[0], options, (), found.doubts)).rivals:
+        if others := [doubt for doubt in roles.doubts if doubt.option not in ("scores", "prediction")]:
+            raise UnsureError(others)
+        each = [
+            replace(options, prediction=roles.options.prediction, scores=roles.options.scores),
+            *roles.rivals,
+        ]
+    first = read(tables[0], each[0], (), found.doubts)
     return [first, *others_like(first, [(table, own) for table in tables for own in each][1:])]
 
 
-def others_like(first: Reading, others: Sequence[tuple[Table, Choices]]) -> list[Reading]:
+def others_like(first: Reading, others: Sequence[tuple[Table, Options]]) -> list[Reading]:
     """Other models, asked the same question as the first."""
     readings = []
-    for table, choices in others:
-        own = read(
-            table, replace(choices, mode=choices.mode if first.choices.positive else first.choices.mode)
+    for table, options in others:
+        own = roles_of(
+            table, replace(options, mode=options.mode if first.options.positive else first.options.mode)
         )
-        asked = {"mode": first.choices.mode, "positive": first.choices.positive}
-        if asked != {"mode": own.choices.mode, "positive": own.choices.positive}:
-            own = replace(read(table, replace(own.choices, **asked)), findings=own.findings)  # type: ignore[arg-type]
-        readings.append(own)
+        asked = replace(
+            options,
+            mode=first.options.mode,
+            positive=first.options.positive,
+            score_of=own.options.score_of or None,
+        )
+        reading = read(table, asked)
+        readings.append(
+            replace(
+                reading,
+                roles=replace(
+                    reading.roles, notices=tuple(dict.fromkeys((*own.notices, *reading.roles.notices)))
+                ),
+            )
+        )
     return readings
 
 
 def model_name(reading: Reading, one_table: bool) -> str:
     if not one_table:
-        return PurePath(reading.table.name).stem
-    columns = reading.choices.scores or reading.choices.prediction or ()
-    return columns[0] if len(columns) == 1 else next(iter(names.words(columns[0])), columns[0])
+        name = PurePath(reading.table.name)
+        return name.stem if name.suffix[1:].isalpha() else reading.table.name
+    columns = reading.options.scores or reading.options.prediction or ()
+    return columns[0] if len(columns) == 1 else next(iter(name_of(columns[0]).words), columns[0])
 
 
 def as_models(readings: Sequence[Reading], labels: Sequence[str] | None = None) -> list[Model]:
@@ -75,24 +91,34 @@ def as_models(readings: Sequence[Reading], labels: Sequence[str] | None = None) 
     return models
 
 
+def _partners(head: Table, other: Table, chosen: str | None) -> tuple[Ints, bool] | None:
+    """For each row of `other`, its row in `head` or a number of its own beyond those; and whether ids say so."""
+    rows = np.arange(other.size) + head.size
+    if (
+        isinstance(head, View)
+        and isinstance(other, View)
+        and len(head.sides) > 1
+        and (truth := head.sides[0].table) is other.sides[0].table
+        and head.sides[1].table is not truth
+    ):
+        own = head.positions_in(truth)[other.sides[0].rows]
+        return np.where(own < 0, rows, own), True
+    ways = [] if chosen == "" else matches(head, other, chosen if chosen and chosen in head.columns else None)
+    if ways and len(np.unique(ways[0].rows[0])) == len(ways[0].rows[0]):
+        rows[ways[0].rows[1]] = ways[0].rows[0]
+        return rows, True
+    return (rows - head.size, False) if head.size == other.size and not orders_differ(head, other) else None
+
+
 def _same_cases(head: Reading, other: Reading) -> Ints | None:
-    """For each case of `other`, its row in `head`'s table; None unless they are surely the same cases."""
+    """For each case of `other`, a number that is its row in `head`'s table; None unless they are surely the same cases."""
     if other.table is head.table:
         return other.table_rows
     if head.predictions.truth.ndim > 1 or other.predictions.truth.ndim > 1:
         return None
-    key = shared_id(head.table, other.table, head.choices.id)
-    numbers: Ints = other.table_rows
-    if key is not None:
-        ours, theirs = ids_in(head.table, key[0]), ids_in(other.table, key[1])
-        if not ours.equals(theirs):
-            if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
-                return None
-            numbers = ours.get_indexer(theirs)[numbers]
-    elif head.table.size != other.table.size:
+    if (found := _partners(head.table, other.table, head.options.id)) is None:
         return None
-    if numbers.min() < 0:
-        return None
+    numbers, by_id = found[0][other.table_rows], found[1]
     here, there = shared_cases(head.table_rows, numbers)
     position = pd.Index(head.predictions.classes).get_indexer(pd.Index(other.predictions.classes))
     truth = head.predictions.truth[here]
@@ -106,4 +132,4 @@ def _same_cases(head: Reading, other: Reading) -> Ints | None:
         return None
     # With no id, only the order of the truth can show it, and two files sorted by class always agree.
     sorted_by_class = np.count_nonzero(np.diff(truth)) < np.count_nonzero(np.bincount(truth))
-    return None if key is None and sorted_by_class else numbers
+    return None if not by_id and sorted_by_class else numbers

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,12 +10,12 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics import areas
-from cutline.metrics.arrays import Bools, Counts, Floats, Ints, count_by, weight_of
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints, weight_of
 from cutline.metrics.errors import InputError, listed, quoted
 from cutline.metrics.intervals import cases_per_weight
 from cutline.metrics.predictions import NATURAL_CUT, MultiLabel, Predictions
 from cutline.metrics.report import ClassCounts, Confusion, Report, mean_rates
-from cutline.metrics.sweep import Point, Sweep, as_scores
+from cutline.metrics.sweep import Curve, Point, Sweep, as_scores
 
 Mode = Literal["flag", "automate", "labels"]
 
@@ -31,12 +32,16 @@ class Analysis:
     """Predictions with no scores: a report and a matrix. Subclasses add the threshold."""
 
     mode: Mode = "labels"
+    has_threshold = False
+    positive_share: float | None = None
+    """Where the cases have been weighted to a share of positives that is not the file's."""
 
     def __init__(self, predictions: Predictions, positive: int | None = None) -> None:
         self.predictions = predictions
         self.classes = predictions.classes
         self.weights = predictions.weights
         self.positive = None if positive is None else self.classes[positive]
+        self.code = positive
         self.per_weight = cases_per_weight(self.weights)
         self.multilabel: MultiLabel | None = None
         self.answers = predictions.answers
@@ -55,10 +60,34 @@ class Analysis:
 
     @cached_property
     def sweep(self) -> Sweep:
-        base = self.total if self.mode == "automate" else None
-        sweep = Sweep.of(self.score, self.is_hit, self.weights, base)
+        sweep = Sweep.of(self.score, self.is_hit, self.weights, self._recall_base)
         ceilings = self.predictions.ceilings
         return sweep if ceilings is None else replace(sweep, ceilings=np.unique(ceilings))
+
+    @property
+    def _recall_base(self) -> float | None:
+        """What recall is a share of, unless that is the hits."""
+        return None
+
+    def reviews(self, curve: Curve) -> Counts:
+        """Cases that a person sees."""
+        return curve.accepted
+
+    def missed(self, curve: Curve) -> Counts:
+        """Cases that end without their true class."""
+        return curve.recall_base - curve.hits
+
+    def left(self, curve: Curve) -> Counts:
+        """Cases that a lower threshold could still win."""
+        return self.missed(curve)
+
+    def at_share(self, positive_share: float | None) -> Analysis:
+        """The same classifier, where positives are this share of as many cases."""
+        if positive_share is not None:
+            raise InputError(
+                "A share of positives applies where one class is flagged, and the file has cases of it and of others."
+            )
+        return self
 
     @property
     def has_sample_weights(self) -> bool:
@@ -74,11 +103,11 @@ class Analysis:
 
     @cached_property
     def average_precision(self) -> float | None:
-        return None if self.mode == "labels" else areas.average_precision(self.sweep)
+        return areas.average_precision(self.sweep) if self.has_threshold else None
 
     @cached_property
     def roc_auc(self) -> float | None:
-        return None if self.mode == "labels" else areas.roc_auc(self.sweep)
+        return areas.roc_auc(self.sweep) if self.has_threshold else None
 
     @cached_property
     def start(self) -> Start:
@@ -93,13 +122,33 @@ class Analysis:
         return self.score >= as_scores(threshold, self.score)
 
     def answers_at(self, threshold: float | None) -> Ints:
-        """Each case's answer. One past the last class means "To review"."""
+        """Each case's answer. One past the last class is none: the case has no prediction, or goes to a person."""
         assert self.answers is not None
         return self.answers
 
+    def answers_under(self, thresholds: Mapping[str, float]) -> Ints:
+        """Each case's answer, with a threshold for each class. A class with none goes to a person."""
+        answers = self.answers_at(None)
+        cuts = np.append(self._cuts(thresholds), self.score.dtype.type(np.nan))
+        return np.where(self.score >= cuts[answers], answers, np.intp(len(self.classes)))
+
+    def _cuts(self, thresholds: Mapping[str, float]) -> Floats:
+        return as_scores([thresholds.get(label, np.nan) for label in self.classes], self.score)
+
+    def acted_on(self, answers: Ints) -> Bools:
+        """The cases that are flagged, or with no positive class, those that get an answer."""
+        return np.asarray(answers < len(self.classes) if self.code is None else answers == self.code)
+
+    @property
+    def leaves_cases_open(self) -> bool:
+        """Whether the matrix has a last column for cases that get no class."""
+        return self.mode == "automate" or self.predictions.unanswered is not None
+
     def confusion(self, threshold: float | None = None) -> Confusion:
         """The matrix over every class, at a threshold or for the file's own predictions."""
-        return Confusion.of(self.classes, self.predictions.truth, self.answers_at(threshold), self.weights)
+        found = Confusion.of(self.classes, self.predictions.truth, self.answers_at(threshold), self.weights)
+        review = found.review if self.leaves_cases_open else None
+        return replace(found, review=review, by_a_person=self.mode == "automate")
 
     def report(self, threshold: float | None = None) -> Report:
         """The report over the classes that occur in the truth or the answers."""
@@ -109,8 +158,15 @@ class Analysis:
         occurs = confusion.with_review.sum(1) + confusion.counts.sum(0) > 0
         if not occurs.all():  # cases of zero weight, or all sent to review, still name their class
             occurs[self.predictions.truth] = True
-            occurs[self.answers_at(threshold if self.mode == "flag" else None)] = True
+            answers = self.answers_at(threshold if self.mode == "flag" else None)
+            occurs[answers[answers < len(occurs)]] = True
         return Report.of(confusion.take(np.flatnonzero(occurs)), self.per_weight)
+
+    def report_under(self, thresholds: Mapping[str, float]) -> Report:
+        found = Confusion.of(
+            self.classes, self.predictions.truth, self.answers_under(thresholds), self.weights
+        )
+        return Report.of(replace(found, by_a_person=True), self.per_weight)
 
     def _multilabel_report(self, cases: MultiLabel, threshold: float | None) -> Report:
         answers = self.answers_at(threshold).reshape(cases.truth.shape).astype(bool)
@@ -127,10 +183,20 @@ class Flagging(Analysis):
     """Flag the cases of one of two classes."""
 
     mode: Mode = "flag"
+    has_threshold = True
+    code: int
 
-    def __init__(self, predictions: Predictions, positive: int) -> None:
-        super().__init__(predictions, positive)
-        self.code = positive
+    def at_share(self, positive_share: float | None) -> Analysis:
+        sweep = self.sweep
+        if positive_share is None or self.multilabel or not sweep.hits.total or not sweep.errors.total:
+            return super().at_share(positive_share)
+        return AtShare(self, positive_share)
+
+    def answers_under(self, thresholds: Mapping[str, float]) -> Ints:
+        """A review band: the other class is answered at or below its threshold."""
+        yes, no, cuts = self.code, 1 - self.code, self._cuts(thresholds)
+        against = self.predictions.unless_unanswered(-self.score)
+        return np.select([self.score >= cuts[yes], against >= -cuts[no]], [yes, no], 2)
 
     @cached_property
     def is_hit(self) -> Bools:
@@ -165,26 +231,47 @@ class Flagging(Analysis):
         threshold = self.start.threshold if threshold is None else threshold
         if threshold is None:
             return super().answers_at(None)
-        return np.asarray(self.accepted(threshold) == self.code).view(np.int8)
+        answers = np.asarray(self.accepted(threshold) == self.code).view(np.int8)
+        if self.predictions.unanswered is not None:
+            answers[self.predictions.unanswered] = 2
+        return answers
 
     def confusion(self, threshold: float | None = None) -> Confusion:
         threshold = self.start.threshold if threshold is None else threshold
         if threshold is None:
             return super().confusion(None)
-        return Confusion(self.classes, self.matrices(np.array([threshold]))[0])
+        (cells,) = self.matrices(np.array([threshold]))
+        return Confusion(self.classes, cells[:, :2], cells[:, 2] if self.leaves_cases_open else None)
 
     def matrices(self, thresholds: Floats) -> Counts:
-        """The two-by-two matrix at each threshold, straight from the sweep."""
+        """The matrix at each threshold, straight from the sweep."""
         sweep = self.sweep
         curve = sweep.at_each(thresholds)
-        cells = [sweep.misses.total - curve.misses, curve.misses, sweep.hits.total - curve.hits, curve.hits]
-        return np.stack(cells if self.code else cells[::-1], axis=1).reshape(-1, 2, 2)
+        cells = [sweep.errors.total - curve.errors, curve.errors, sweep.hits.total - curve.hits, curve.hits]
+        matrices = np.stack(cells if self.code else cells[::-1], axis=1).reshape(-1, 2, 2)
+        if (blank := self.predictions.unanswered) is None:
+            return matrices
+        unanswered = [weight_of(blank & (self.predictions.truth == code), self.weights) for code in (0, 1)]
+        matrices[:, :, 1 - self.code] = (matrices[:, :, 1 - self.code] - unanswered).clip(0)
+        return np.dstack([matrices, np.broadcast_to(unanswered, (len(matrices), 2))])
+
+
+class AtShare(Flagging):
+    """The file's cases, weighted to the share of positives in production."""
+
+    def __init__(self, own: Flagging, positive_share: float) -> None:
+        sweep = own.sweep.with_positive_share(positive_share)
+        factors = sweep.errors.total / own.sweep.errors.total, sweep.hits.total / own.sweep.hits.total
+        weights = np.array(factors)[own.is_hit.view(np.int8)] * (1 if own.weights is None else own.weights)
+        super().__init__(replace(own.predictions, weights=weights), own.code)
+        self.own, self.positive_share, self.sweep, self.start = own, positive_share, sweep, own.start
 
 
 class Automating(Analysis):
     """Trust the predicted class, or send the case to a person."""
 
     mode: Mode = "automate"
+    has_threshold = True
 
     def __init__(self, predictions: Predictions) -> None:
         super().__init__(predictions)
@@ -193,6 +280,19 @@ class Automating(Analysis):
     @property
     def score(self) -> Floats:
         return self._confidence
+
+    @property
+    def _recall_base(self) -> float:
+        return self.total
+
+    def reviews(self, curve: Curve) -> Counts:
+        return curve.total - curve.accepted
+
+    def missed(self, curve: Curve) -> Counts:
+        return curve.errors
+
+    def left(self, curve: Curve) -> Counts:
+        return self.reviews(curve)
 
     @cached_property
     def start(self) -> Start:
@@ -203,12 +303,6 @@ class Automating(Analysis):
         if threshold is None:
             return answers
         return np.where(self.accepted(threshold), answers, np.intp(len(self.classes)))
-
-    def confusion(self, threshold: float | None = None) -> Confusion:
-        size = len(self.classes)
-        cells = self.predictions.truth.astype(np.intp) * (size + 1) + self.answers_at(threshold)
-        counts = count_by(cells, size * (size + 1), self.weights).reshape(size, size + 1)
-        return Confusion(self.classes, counts[:, :-1], counts[:, -1])
 
 
 def analyse(

@@ -20,17 +20,17 @@ def average_precision(sweep: Sweep) -> float | None:
 
 
 def roc_auc(sweep: Sweep) -> float | None:
-    """The chance that a hit outranks a miss, with a tie counting half."""
-    hits, misses = sweep.hits.total, sweep.misses.total
-    if not hits or not misses:
+    """The chance that a hit outranks an error, with a tie counting half."""
+    hits, errors = sweep.hits.total, sweep.errors.total
+    if not hits or not errors:
         return None
     corners = sweep.corners
-    ahead = (corners.misses + sweep.misses.above(corners.thresholds[::-1])[::-1]) / 2
+    ahead = (corners.errors + sweep.errors.above(corners.thresholds[::-1])[::-1]) / 2
     lost = (steps(corners.hits) * ahead).sum()
     # Cases that no threshold accepts tie for last place.
     ranked = sweep.at_each([-np.inf])
-    lost += (hits - ranked.hits.item()) * (misses + ranked.misses.item()) / 2
-    return float(1 - lost / hits / misses)
+    lost += (hits - ranked.hits.item()) * (errors + ranked.errors.item()) / 2
+    return float(1 - lost / hits / errors)
 
 
 def risk_coverage_area(sweep: Sweep) -> float | None:
@@ -50,16 +50,16 @@ def lowest_error_rate(sweep: Sweep) -> float | None:
 
 def summary_bounds(sweep: Sweep) -> dict[str, float]:
     """How far the areas of a summary can be from those of the rows behind it."""
-    if sweep.ceilings is None or not sweep.hits.total or not sweep.misses.total:
+    if sweep.ceilings is None or not sweep.hits.total or not sweep.errors.total:
         return {}
     curve = sweep.curve
     wide = sweep.spans_a_range(curve.thresholds)
-    hits, misses = steps(curve.hits)[wide].astype(float), steps(curve.misses)[wide]
+    hits, errors = steps(curve.hits)[wide].astype(float), steps(curve.errors)[wide]
     ends = curve.take(wide)
-    # Within a range, a hit's precision is highest ahead of all its misses and lowest behind them.
-    best = np.nan_to_num(ratio(ends.hits, ends.accepted - misses))
+    # Within a range, a hit's precision is highest ahead of all its errors and lowest behind them.
+    best = np.nan_to_num(ratio(ends.hits, ends.accepted - errors))
     worst = np.nan_to_num(ratio(ends.hits - hits, ends.accepted - hits))
     return {
         "average_precision": float((hits * (best - worst)).sum() / sweep.recall_base),
-        "roc_auc": float((hits * misses).sum() / 2 / sweep.hits.total / sweep.misses.total),
+        "roc_auc": float((hits * errors).sum() / 2 / sweep.hits.total / sweep.errors.total),
     }

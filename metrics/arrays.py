@@ -30,6 +30,8 @@ def share(part: float, whole: float) -> float | None:
 
 def count_by(codes: Ints, size: int, weights: Counts | None = None) -> Counts:
     """Cases for each code below `size`. Whole weights give whole counts."""
+    if weights is None and size <= 4:  # without bincount's wide copy
+        return np.array([np.count_nonzero(codes == code) for code in range(size)], np.intp)
     counts = np.bincount(codes, weights, minlength=size)
     return counts if weights is None else counts.astype(weights.dtype)
 
@@ -37,3 +39,8 @@ def count_by(codes: Ints, size: int, weights: Counts | None = None) -> Counts:
 def weight_of(chosen: Bools, weights: Counts | None) -> float:
     total: float = int(np.count_nonzero(chosen)) if weights is None else weights[chosen].sum().item()
     return total
+
+
+def smallest_codes(size: int) -> type[np.signedinteger[Any]]:
+    """The narrowest type for positions among `size` things, with room for one more and for -1."""
+    return np.int8 if size < 127 else np.int16 if size < 32_767 else np.int32

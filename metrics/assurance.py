@@ -11,6 +11,8 @@ from cutline.metrics.sweep import Curve, Sweep
 
 _FIRST_SHARE = 0.6
 _TIE_SEED = 0
+_LAST_FINE_ROOT = 3200
+"""Past its square, ranks are a fixed number, so that any count of cases is quick."""
 _LARGEST_SHUFFLE = 10**9 - 1  # NumPy's hypergeometric sampler stops here
 
 
@@ -27,9 +29,9 @@ def assured_for_error(sweep: Sweep, max_error: float, risk: float) -> Bools:
         return assured
     ranks = np.union1d(_checkpoints(min(starts), cases), list(starts))
     ranks = ranks[ranks <= curve.accepted[-1]]
-    misses = _misses_at(sweep, ranks)
-    # A stretch passes if even its fewest cases with its most misses would, so every rank in it does.
-    chances = chance_of_at_most(misses[1:], ranks[:-1], max_error)
+    errors = _errors_at(sweep, ranks)
+    # A stretch passes if even its fewest cases with its most errors would, so every rank in it does.
+    chances = chance_of_at_most(errors[1:], ranks[:-1], max_error)
     edges = [*ranks.searchsorted(list(starts)), len(chances)]
     level = 0.0
     for own_risk, first, end in zip(starts.values(), edges, edges[1:], strict=False):
@@ -65,18 +67,20 @@ def _fewest_clean_cases(max_error: float, risk: float) -> int:
 
 def _checkpoints(first: int, last: int) -> Ints:
     """Every rank at first, then steps of a small part of the count's own noise."""
-    roots = np.arange(math.sqrt(first), math.sqrt(last), 1 / 32)
+    roots = np.arange(math.sqrt(first), min(math.sqrt(last), _LAST_FINE_ROOT), 1 / 32)
+    if last > _LAST_FINE_ROOT**2:
+        roots = np.append(roots, np.geomspace(_LAST_FINE_ROOT, math.sqrt(last), 20_000))
     return np.unique(np.clip(np.append(roots**2, [first, last]), first, last).astype(np.int64))
 
 
-def _misses_at(sweep: Sweep, ranks: Ints) -> Counts:
+def _errors_at(sweep: Sweep, ranks: Ints) -> Counts:
     """Misses among the top cases, with tied cases in a random order from a fixed seed."""
     curve = sweep.curve
     block = curve.accepted.searchsorted(ranks)
-    top = np.where(block, curve.accepted[block - 1], 0), np.where(block, curve.misses[block - 1], 0)
-    end = curve.accepted[block], curve.misses[block]
+    top = np.where(block, curve.accepted[block - 1], 0), np.where(block, curve.errors[block - 1], 0)
+    end = curve.accepted[block], curve.errors[block]
     # Where the order is real but unknown, as in a summary's ranges, assume the worst one.
-    misses: Counts = np.minimum(end[1], top[1] + ranks - top[0])
+    errors: Counts = np.minimum(end[1], top[1] + ranks - top[0])
     tied = ~sweep.spans_a_range(curve.thresholds[block]) & (end[0] - top[0] <= _LARGEST_SHUFFLE)
     drawn = np.flatnonzero(tied & (ranks < end[0]))
     random = np.random.default_rng(_TIE_SEED)
@@ -88,11 +92,11 @@ def _misses_at(sweep: Sweep, ranks: Ints) -> Counts:
         for neighbour, edge in ((places - stride, top), (places + stride, end)):
             other = drawn[neighbour % len(drawn)]
             known = (neighbour >= 0) & (neighbour < len(drawn)) & (block[other] == block[own])
-            sides.append(np.where(known, (ranks[other], misses[other]), (edge[0][own], edge[1][own])))
+            sides.append(np.where(known, (ranks[other], errors[other]), (edge[0][own], edge[1][own])))
         (cases_before, before), (cases_after, after) = sides
         hits = cases_after - cases_before - (after - before)
-        misses[own] = before + random.hypergeometric(after - before, hits, ranks[own] - cases_before)
-    return misses
+        errors[own] = before + random.hypergeometric(after - before, hits, ranks[own] - cases_before)
+    return errors
 
 
 def hits_to_assure_recall(recall_base: int, min_recall: float, risk: float) -> int:
@@ -112,14 +116,12 @@ def growth_to_assure_error(curve: Curve, max_error: float, risk: float) -> float
     # The few cases at the very top are often clean by luck, so they say little about new ones.
     good = good.take(good.accepted >= good.accepted.max(initial=0) / 4)
     good = good.take(slice(None, None, -1)).take(slice(None, None, 1 + len(good.hits) // 200))
-    return _growth(good.misses, good.accepted, max_error, risk * (1 - _FIRST_SHARE) / 4)
+    return _growth(good.errors, good.accepted, max_error, risk * (1 - _FIRST_SHARE) / 4)
 
 
-def growth_to_assure_recall(curve: Curve, min_recall: float, risk: float) -> float | None:
-    lost = curve.recall_base - curve.hits[-1:]
-    if min_recall >= 1:
-        return None
-    return _growth(lost, np.full(len(lost), curve.recall_base), 1 - min_recall, risk)
+def growth_to_assure_share(lost: Counts, cases: float, least: float, risk: float) -> float | None:
+    """The same for a share of fixed cases, such as recall, where at best `lost` of them count against it."""
+    return None if least >= 1 else _growth(lost, np.full(len(lost), cases), 1 - least, risk)
 
 
 def _growth(events: Counts, trials: Counts, rate: float, risk: float) -> float | None:

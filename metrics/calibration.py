@@ -78,15 +78,15 @@ def faults(analysis: Analysis, max_error: float) -> list[Fault]:
     if not len(sweep.scores):
         return []
     top = sweep.at(sweep.shown(sweep.scores[-1]))
-    tied = top.hits + top.misses
-    if top.misses and tied * analysis.per_weight >= FEW_CASES and not sweep.spans_a_range(sweep.scores[-1:]):
-        found.append(Fault("tied top", top.threshold, tied, top.misses))
+    tied = top.hits + top.errors
+    if top.errors and tied * analysis.per_weight >= FEW_CASES and not sweep.spans_a_range(sweep.scores[-1:]):
+        found.append(Fault("tied top", top.threshold, tied, top.errors))
     if (lowest_error_rate(sweep) or 0) > max_error:
         floor = sweep.at(sweep.shown(sweep.curve.thresholds[sweep.curve.error_rate.argmin()]))
-        found.append(Fault("error floor", floor.threshold, floor.hits + floor.misses, floor.misses))
+        found.append(Fault("error floor", floor.threshold, floor.hits + floor.errors, floor.errors))
     if analysis.predictions.scale == "probability":
         sure = sweep.at(CONFIDENT)
-        fewest_wrong = wilson(sure.misses, sure.hits + sure.misses, analysis.per_weight)[0]
+        fewest_wrong = wilson(sure.errors, sure.hits + sure.errors, analysis.per_weight)[0]
         if fewest_wrong > 1 - CONFIDENT:
-            found.append(Fault("confident mistakes", CONFIDENT, sure.hits + sure.misses, sure.misses))
+            found.append(Fault("confident mistakes", CONFIDENT, sure.hits + sure.errors, sure.errors))
     return found

@@ -58,13 +58,17 @@ class Pair:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    max_error: float
+    target: Target | None
     models: tuple[ModelRow, ...]
     pairs: tuple[Pair, ...]
     analyses: tuple[Analysis, ...]
 
+    @property
+    def max_error(self) -> float:
+        return self.target.value if self.target and self.target.goal == "max_error" else DEFAULT_MAX_ERROR
 
-def compare(models: Sequence[Model], max_error: float = DEFAULT_MAX_ERROR) -> Comparison:
+
+def compare(models: Sequence[Model], target: Target | None = None) -> Comparison:
     if len(models) < 2:
         raise InputError("A comparison needs two models or more: several files, or several score columns.")
     first = models[0]
@@ -75,7 +79,7 @@ def compare(models: Sequence[Model], max_error: float = DEFAULT_MAX_ERROR) -> Co
                 "scores, and choose the same mode and positive class."
             )
     with ThreadPoolExecutor(2) as pool:
-        rows = tuple(pool.map(_row, models, repeat(Target("max_error", max_error))))
+        rows = tuple(pool.map(_row, models, repeat(target or Target())))
     pairs = [_pair(a, b) for a, b in combinations(models, 2)]
     deciding = [
         pair.mcnemar_p_value if pair.roc_auc_p_value is None else pair.roc_auc_p_value for pair in pairs
@@ -84,7 +88,7 @@ def compare(models: Sequence[Model], max_error: float = DEFAULT_MAX_ERROR) -> Co
         pair = pairs[index]
         lead = pair.roc_auc_difference or pair.only_a_right - pair.only_b_right
         pairs[index] = replace(pair, better=pair.a if lead > 0 else pair.b)
-    return Comparison(max_error, rows, tuple(pairs), tuple(model.analysis for model in models))
+    return Comparison(target, rows, tuple(pairs), tuple(model.analysis for model in models))
 
 
 def _row(model: Model, target: Target) -> ModelRow:
@@ -127,13 +131,13 @@ def roc_auc_interval(analysis: Analysis) -> tuple[float, float] | None:
     if area is None or _untestable(analysis):
         return None
     sweep = analysis.sweep
-    if min(sweep.hits.total, sweep.misses.total) < 2:
+    if min(sweep.hits.total, sweep.errors.total) < 2:
         return None
     variance = sum(
         _variance_of_mean(
             _share_ahead(rivals, own.scores), None if own.from_top is None else -np.diff(own.from_top)
         )
-        for own, rivals in ((sweep.hits, sweep.misses), (sweep.misses, sweep.hits))
+        for own, rivals in ((sweep.hits, sweep.errors), (sweep.errors, sweep.hits))
     )
     half = Z * variance**0.5
     return max(area - half, 0), min(area + half, 1)
@@ -173,7 +177,7 @@ def _delong(scores: list[Floats], is_hit: Counts, counts: Counts | None) -> tupl
     def placements(score: Floats) -> list[Floats]:
         sweep = Sweep.of(score, is_hit, counts)
         found: list[Floats] = []
-        for side, rivals in ((is_hit, sweep.misses), (~is_hit, sweep.hits)):
+        for side, rivals in ((is_hit, sweep.errors), (~is_hit, sweep.hits)):
             own = np.compress(side, score)
             order, ahead = np.argsort(own), np.empty(len(own))  # a search is far quicker in order
             ahead[order] = _share_ahead(rivals, own[order])

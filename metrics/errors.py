@@ -7,6 +7,11 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the place, the cause and the way out."""
 
 
+def require(holds: bool, message: str) -> None:
+    if not holds:
+        raise InputError(message)
+
+
 def quoted(text: object, longest: int = 60) -> str:
     """A user's text in quotes, on one line and cut to a readable length."""
     line = "".join(char if char.isprintable() else " " for char in str(text)[: longest + 1])

@@ -60,26 +60,23 @@ class Groups:
     recall: Overall
 
 
-def by_group(analysis: Analysis, grouping: Grouping, threshold: float | None = None) -> Groups:
+def by_group(analysis: Analysis, grouping: Grouping, answers: Ints) -> Groups:
     size, codes = len(grouping.labels), grouping.codes.astype(np.intp)
     if analysis.multilabel is not None:
         codes = np.repeat(codes, len(analysis.multilabel.classes))
-    answers, truth = analysis.answers_at(threshold), analysis.predictions.truth
-    flags = analysis.positive is not None or analysis.multilabel is not None
-    positive = 1 if analysis.positive is None else analysis.classes.index(analysis.positive)
-    accepted = answers == positive if flags else answers < len(analysis.classes)
-    hit = truth == positive if flags else analysis.is_hit
+    flags, accepted = analysis.code is not None, analysis.acted_on(answers)
+    hit = analysis.predictions.truth == analysis.code if flags else analysis.is_hit
     cells = count_by(codes * 4 + accepted * 2 + hit, size * 4, analysis.weights).reshape(size, 4)
-    cases, misses, hits = cells.sum(1), cells[:, 2], cells[:, 3]
-    shares = [(misses, hits + misses), (hits, cells[:, 1] + hits if flags else cases)]
+    cases, errors, hits = cells.sum(1), cells[:, 2], cells[:, 3]
+    shares = [(errors, hits + errors), (hits, cells[:, 1] + hits if flags else cases)]
 
     scaled = [(part * analysis.per_weight, whole * analysis.per_weight) for part, whole in shares]
     tests = [same_rate_p_value(part, whole, part.sum() - part, whole.sum() - whole) for part, whole in scaled]
     suspects = (holm(np.concatenate(tests)) <= RISK).reshape(2, size)
     differs = [_confirmed(*counts, marks) for counts, marks in zip(scaled, suspects, strict=True)]
-    errors, recalls = (_rates(*counts, marks) for counts, marks in zip(scaled, differs, strict=True))
-    coverage = map(defined, ratio(hits + misses, cases))
-    rows = zip(grouping.labels, cases.tolist(), coverage, errors, recalls, strict=True)
+    error_rates, recalls = (_rates(*counts, marks) for counts, marks in zip(scaled, differs, strict=True))
+    coverage = map(defined, ratio(hits + errors, cases))
+    rows = zip(grouping.labels, cases.tolist(), coverage, error_rates, recalls, strict=True)
     error_rate, recall = (_overall(*counts, grouping.ordered) for counts in scaled)
     return Groups(grouping.column, grouping.kind, tuple(Group(*row) for row in rows), error_rate, recall)
 

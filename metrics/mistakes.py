@@ -37,9 +37,9 @@ def confused_pairs(confusion: Confusion, most: int | None = None) -> list[Confus
     ]
 
 
-def cases_in_cell(analysis: Analysis, true: int, answer: int, threshold: float | None) -> Ints:
+def cases_in_cell(analysis: Analysis, true: int, answer: int, answers: Ints) -> Ints:
     """The cases with this true class and answer, the most confident first."""
-    cases = np.flatnonzero((analysis.predictions.truth == true) & (analysis.answers_at(threshold) == answer))
+    cases = np.flatnonzero((analysis.predictions.truth == true) & (answers == answer))
     if analysis.mode == "labels":
         return cases
     # A case that was not flagged is the more confident the lower its score.
@@ -62,7 +62,7 @@ class Separation:
 def separation(predictions: Predictions, first: int, second: int, most: int = 1000) -> Separation:
     cases, overlap, points = [], [], []
     for own, code in enumerate((first, second)):
-        rows = np.flatnonzero(predictions.truth == code)
+        rows = np.flatnonzero((predictions.truth == code) & (predictions.score_for(code) > -np.inf))
         scores = np.column_stack([predictions.score_for(first)[rows], predictions.score_for(second)[rows]])
         weights = None if predictions.weights is None else predictions.weights[rows]
         lead = scores[:, own] - scores[:, 1 - own]

@@ -9,9 +9,10 @@ from cutline.metrics.arrays import Bools, share
 from cutline.metrics.assurance import assured_for_error
 from cutline.metrics.errors import InputError
 from cutline.metrics.predictions import NATURAL_CUT
+from cutline.metrics.searching import at_most, best_of, point_at
 from cutline.metrics.sweep import Point, Sweep
 from cutline.metrics.targets import Target
-from cutline.metrics.tuning import at_most, best_of, point_at, tune
+from cutline.metrics.tuning import tune
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,9 @@ def tune_each_class(
         rows.append(ClassThreshold(label, direction, now, point_at(sweep, observed), point_at(sweep, safe)))
 
     def outcome(points: list[Point | None]) -> Outcome:
-        misses = sum(point.misses for point in points if point)
-        accepted = misses + sum(point.hits for point in points if point)
-        return Outcome(accepted / analysis.total, share(misses, accepted))
+        errors = sum(point.errors for point in points if point)
+        accepted = errors + sum(point.hits for point in points if point)
+        return Outcome(accepted / analysis.total, share(errors, accepted))
 
     return ClassThresholds(
         target,
@@ -125,9 +126,10 @@ def _band_sides(analysis: Flagging) -> list[tuple[str, int, Sweep, Bools]]:
     cut = analysis.start.threshold
     if cut is None:
         cut = NATURAL_CUT.get(analysis.predictions.scale, float(np.median(analysis.score)))
-    if np.isneginf(analysis.score).any():
+    against = analysis.predictions.unless_unanswered(-analysis.score)
+    if np.isposinf(against).any():
         raise InputError("A review band needs this class's score for every case. Use automate mode.")
-    yes, no = analysis.sweep, Sweep.of(-analysis.score, ~analysis.is_hit, analysis.weights)
+    yes, no = analysis.sweep, Sweep.of(against, ~analysis.is_hit, analysis.weights)
     return [
         (analysis.classes[1 - analysis.code], -1, no, -no.curve.thresholds < cut),
         (analysis.classes[analysis.code], 1, yes, yes.curve.thresholds >= cut),

@@ -43,6 +43,7 @@ class Predictions:
     classes: tuple[str, ...]
     truth: Ints
     predicted: Ints | None = None
+    """One past the last class is no answer."""
     confidence: Floats | None = None
     """The score of the predicted class."""
     scores: Mapping[int, Floats] = field(default_factory=dict)
@@ -60,6 +61,16 @@ class Predictions:
         return self.confidence is not None or bool(self.scores)
 
     @cached_property
+    def unanswered(self) -> Bools | None:
+        """The cases with no prediction, if there are any. No threshold accepts them."""
+        if self.predicted is None or self.predicted.max(initial=0) < len(self.classes):
+            return None
+        return np.asarray(self.predicted == len(self.classes))
+
+    def unless_unanswered(self, score: Floats) -> Floats:
+        return score if self.unanswered is None else np.where(self.unanswered, -np.inf, score)
+
+    @cached_property
     def answers(self) -> Ints | None:
         """The file's own predictions, else the class with the highest score."""
         if self.predicted is not None or len(self.scores) < 2:
@@ -74,6 +85,9 @@ class Predictions:
 
     def score_for(self, code: int) -> Floats:
         """The score of one class, worked out from the others' where it has none."""
+        return self.unless_unanswered(self._score_for(code))
+
+    def _score_for(self, code: int) -> Floats:
         if code in self.scores:
             return self.scores[code]
         self._require_exact_scores()
@@ -95,7 +109,7 @@ class Predictions:
         """Each case's predicted class, and the confidence in it."""
         answers = self.answers
         if answers is not None and self.confidence is not None:
-            return answers, self.confidence
+            return answers, self.unless_unanswered(self.confidence)
         if len(self.scores) == 1:
             if len(self.classes) > 2 or self.scale not in NATURAL_CUT:
                 raise InputError(
@@ -107,19 +121,22 @@ class Predictions:
                 answers = np.where(score >= NATURAL_CUT[self.scale], code, 1 - code)
             return answers, np.where(answers == code, score, self.score_for(1 - code))
         assert answers is not None
-        confidence = np.empty(len(answers), np.result_type(*self.scores.values()))
-        for code in np.flatnonzero(np.bincount(answers)).tolist():
-            np.copyto(confidence, self.score_for(code), where=answers == code)
+        confidence = np.full(len(answers), -np.inf, np.result_type(*self.scores.values()))
+        for code in np.flatnonzero(np.bincount(answers)[: len(self.classes)]).tolist():
+            np.copyto(confidence, self._score_for(code), where=answers == code)
         return answers, confidence
 
     def one_against_rest(self, code: int) -> Predictions:
         """Two classes: every other one (0) and this one (1)."""
         label = self.classes[code]
+        predicted = None if self.answers is None else (self.answers == code).view(np.int8)
+        if predicted is not None and self.unanswered is not None:
+            predicted[self.unanswered] = 2
         return replace(
             self,
             classes=(f"not {label}", label),
             truth=(self.truth == code).view(np.int8),
-            predicted=None if self.answers is None else (self.answers == code).view(np.int8),
+            predicted=predicted,
             confidence=None,
             scores={1: self.score_for(code)} if self.has_scores else {},
         )

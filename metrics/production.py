@@ -1,39 +1,51 @@
-"""What a threshold will cost, and how it will look at production's volume and mix."""
+"""What a threshold will cost, and how it will look at production's volume."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from cutline.metrics.analysis import Analysis, Mode
-from cutline.metrics.arrays import Counts, Floats
-from cutline.metrics.errors import InputError
-from cutline.metrics.sweep import Curve, Sweep
-from cutline.metrics.targets import Costs
-
-
-def in_production(analysis: Analysis, positive_share: float | None) -> Sweep:
-    """The sweep at production's share of positives."""
-    sweep = analysis.sweep
-    if positive_share is None:
-        return sweep
-    if analysis.mode != "flag" or not sweep.hits.total or not sweep.misses.total:
-        raise InputError("A share of positives applies in flag mode, to a file with cases of both classes.")
-    return sweep.with_positive_share(positive_share)
-
-
-def reviews(curve: Curve, mode: Mode) -> Counts:
-    """Cases that a person sees: the flagged ones, or those not handled automatically."""
-    return curve.accepted if mode == "flag" else curve.total - curve.accepted
-
-
-def cost_per_1000(curve: Curve, mode: Mode, costs: Costs) -> Floats:
-    missed = curve.recall_base - curve.hits if mode == "flag" else curve.misses
-    cost = costs.false_alarm * curve.misses + costs.miss * missed + costs.review * reviews(curve, mode)
-    return np.asarray(cost * 1000 / curve.total)
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.arrays import Floats
+from cutline.metrics.errors import require
+from cutline.metrics.sweep import Curve
 
 
 @dataclass(frozen=True)
-class Bill:
+class Costs:
+    """Prices in any one unit.
+
+    Parameters
+    ----------
+    false_alarm : float, default 0
+        A flag on a case that is not positive.
+    miss : float, default 0
+        A positive case that is not flagged. A wrong automatic answer is both a false alarm and a miss.
+    review : float, default 0
+        A case that a person looks at.
+
+    Examples
+    --------
+    >>> cutline.Costs(false_alarm=5, miss=20).review
+    0.0
+    """
+
+    false_alarm: float = 0.0
+    miss: float = 0.0
+    review: float = 0.0
+
+    def __post_init__(self) -> None:
+        prices = [getattr(self, price.name) for price in fields(self)]
+        require(all(0 <= price < 1e15 for price in prices), "A cost must be a number, zero or more.")
+        require(any(prices), "At least one cost must be above zero.")
+
+
+def cost_per_1000(analysis: Analysis, curve: Curve, costs: Costs) -> Floats:
+    cost = costs.false_alarm * curve.errors + costs.miss * analysis.missed(curve)
+    return np.asarray((cost + costs.review * analysis.reviews(curve)) * 1000 / curve.total)
+
+
+@dataclass(frozen=True)
+class CostEstimate:
     """Costs per 1,000 cases. Doing nothing is to flag no case, or to have a person see every case."""
 
     cost: float
@@ -41,9 +53,10 @@ class Bill:
     saving: float
 
 
-def bill(sweep: Sweep, mode: Mode, costs: Costs, threshold: float) -> Bill:
-    cost, nothing = cost_per_1000(sweep.at_each([threshold, sweep.above_all()]), mode, costs).tolist()
-    return Bill(cost, nothing, nothing - cost)
+def estimate_cost(analysis: Analysis, costs: Costs, threshold: float) -> CostEstimate:
+    curve = analysis.sweep.at_each([threshold, analysis.sweep.above_all()])
+    cost, nothing = cost_per_1000(analysis, curve, costs).tolist()
+    return CostEstimate(cost, nothing, nothing - cost)
 
 
 @dataclass(frozen=True)
@@ -59,8 +72,9 @@ class Forecast:
     reviews: float
 
 
-def forecast(sweep: Sweep, mode: Mode, threshold: float, volume: float) -> Forecast:
-    point, scale = sweep.at(threshold), volume / sweep.total
-    missed = (sweep.recall_base - point.hits) * scale if mode == "flag" else None
-    seen = reviews(sweep.at_each([threshold]), mode).item() * scale
-    return Forecast(volume, point.error_rate, point.hits * scale, point.misses * scale, missed, seen)
+def forecast(analysis: Analysis, threshold: float, volume: float) -> Forecast:
+    sweep = analysis.sweep
+    point, curve, scale = sweep.at(threshold), sweep.at_each([threshold]), volume / sweep.total
+    missed = None if analysis.code is None else analysis.missed(curve).item() * scale
+    seen = analysis.reviews(curve).item() * scale
+    return Forecast(volume, point.error_rate, point.hits * scale, point.errors * scale, missed, seen)

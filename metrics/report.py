@@ -67,13 +67,17 @@ class Confusion:
     labels: tuple[str, ...]
     counts: Counts
     review: Counts | None = None
-    """In automate mode: the cases of each true class that go to a person."""
+    """The cases of each true class that get no class."""
+    by_a_person: bool = False
+    """Whether those go to a person, as in automate mode. Otherwise they have no prediction."""
 
     @classmethod
     def of(cls, labels: tuple[str, ...], truth: Ints, answers: Ints, weights: Counts | None) -> Confusion:
+        """An answer one past the last class is no class."""
         size = len(labels)
-        cells = truth.astype(np.intp) * size + answers
-        return cls(labels, count_by(cells, size * size, weights).reshape(size, size))
+        cells = truth.astype(np.intp) * (size + 1) + answers
+        counts = count_by(cells, size * (size + 1), weights).reshape(size, size + 1)
+        return cls(labels, counts[:, :-1], counts[:, -1])
 
     @property
     def class_counts(self) -> ClassCounts:
@@ -82,13 +86,13 @@ class Confusion:
 
     @property
     def with_review(self) -> Counts:
-        """The counts, with "To review" as a last column where there is one."""
+        """The counts, with the cases that get no class as a last column where there is one."""
         return self.counts if self.review is None else np.column_stack([self.counts, self.review])
 
     def take(self, codes: Ints) -> Confusion:
         labels = tuple(self.labels[code] for code in codes)
         review = None if self.review is None else self.review[codes]
-        return Confusion(labels, self.counts[np.ix_(codes, codes)], review)
+        return Confusion(labels, self.counts[np.ix_(codes, codes)], review, self.by_a_person)
 
 
 @dataclass(frozen=True)
@@ -176,7 +180,7 @@ class Report:
 
     @property
     def mcc(self) -> float | None:
-        """Matthews' correlation. "To review" counts as one more answer, which is never right."""
+        """Matthews' correlation. No class counts as one more answer, which is never right."""
         if self.confusion is None:
             return None
         true = self.counts.support / self.total

@@ -26,9 +26,28 @@ def classification_report(
 ) -> str | dict[str, Any]:
     """Take scikit-learn's arguments and return what scikit-learn returns, as text or a dict.
 
-    `y_true` and `y_pred` hold a label a case, or a 0/1 row a case for several labels.
+    It counts in one pass, which takes a fraction of scikit-learn's time on many cases.
 
-    >>> classification_report([0, 1, 1], [0, 1, 0], output_dict=True)["1"]["recall"]
+    Parameters
+    ----------
+    y_true, y_pred : array-like of shape (cases,), or (cases, labels) of 0 and 1
+    labels : array-like, optional
+        The classes to list, in order.
+    target_names : list of str, optional
+        What to call them.
+    sample_weight : array-like of shape (cases,), optional
+    digits : int, default 2
+    output_dict : bool, default False
+    zero_division : {"warn", 0, 1, nan}, default "warn"
+        What 0/0 counts as.
+
+    Returns
+    -------
+    str or dict
+
+    Examples
+    --------
+    >>> cutline.classification_report([0, 1, 1], [0, 1, 0], output_dict=True)["1"]["recall"]
     0.5
     """
     truth, answers = _as_labels(y_true, "y_true"), _as_labels(y_pred, "y_pred")

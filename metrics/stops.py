@@ -53,7 +53,7 @@ def _spread(sweep: Sweep, most: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Folding:
+class MatrixLayout:
     """Which classes a small matrix shows. The others share its last row and column."""
 
     codes: Ints
@@ -65,7 +65,7 @@ class Folding:
         return int(self.places.max()) + 1
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Folding":
+    def of(cls, analysis: Analysis) -> "MatrixLayout":
         classes = len(analysis.classes)
         codes = np.arange(classes)
         if classes > MATRIX_CLASSES:
@@ -74,6 +74,12 @@ class Folding:
         places = np.full(classes, len(codes))
         places[codes] = np.arange(len(codes))
         return cls(codes, places)
+
+    def matrix(self, analysis: Analysis, answers: Ints) -> Counts:
+        """With a last column for the cases that get no class."""
+        size, columns = self.size, np.append(self.places, self.size)[answers]
+        cells = self.places[analysis.predictions.truth] * (size + 1) + columns
+        return count_by(cells, size * (size + 1), analysis.weights).reshape(size, size + 1)
 
 
 class CountsByStop:
@@ -84,17 +90,18 @@ class CountsByStop:
         self._stops = 1 if thresholds is None else len(thresholds)
         self._reach: Ints | None = None
 
-    def matrices(self, folding: Folding) -> Counts:
-        """Shape (stops, rows, columns). Automate mode has a last column, "To review"."""
-        analysis, size = self._analysis, folding.size
+    def matrices(self, layout: MatrixLayout) -> Counts:
+        """Shape (stops, rows, columns). Cases that get no class are a last column."""
+        analysis, size = self._analysis, layout.size
         if isinstance(analysis, Flagging):
             if self._thresholds is None:
-                return analysis.confusion().counts[None]
+                return analysis.confusion().with_review[None]
             return analysis.matrices(self._thresholds)
-        rows = folding.places[analysis.predictions.truth]
-        cells = self._accepted(rows * size + folding.places[analysis.answers_at(None)], size * size)
-        cells = cells.reshape(-1, size, size)
-        if analysis.mode == "labels":
+        rows = layout.places[analysis.predictions.truth]
+        columns = np.append(layout.places, size)[analysis.answers_at(None)]
+        cells = self._accepted(rows * (size + 1) + columns, size * (size + 1))
+        cells = cells.reshape(-1, size, size + 1)[..., :size]
+        if not analysis.leaves_cases_open:
             return cells
         review = count_by(rows, size, analysis.weights) - cells.sum(2)
         return np.dstack([cells, np.where(review > analysis.total * 1e-12, review, 0)])
@@ -109,12 +116,12 @@ class CountsByStop:
             labels = np.tile(np.arange(size), cases)
             support = count_by(labels * 2 + analysis.is_hit, 2 * size, analysis.weights)[1::2]
         elif isinstance(analysis, Flagging):
-            cells = self.matrices(Folding.of(analysis))
-            return ClassCounts(cells.diagonal(0, 1, 2), cells.sum(1), cells[0].sum(1))
+            cells = self.matrices(MatrixLayout.of(analysis))
+            return ClassCounts(cells.diagonal(0, 1, 2), cells.sum(1)[:, :2], cells[0].sum(1))
         else:
             labels, size = analysis.answers_at(None).astype(np.intp), len(analysis.classes)
             support = count_by(analysis.predictions.truth, size, analysis.weights)
-        counts = self._accepted(labels * 2 + analysis.is_hit, 2 * size).reshape(-1, size, 2)
+        counts = self._accepted(labels * 2 + analysis.is_hit, 2 * size + 2).reshape(-1, size + 1, 2)[:, :size]
         return ClassCounts(counts[..., 1], counts.sum(2), support)
 
     def _accepted(self, kinds: Ints, size: int) -> Counts:

@@ -78,21 +78,23 @@ def _starts_a_run(rising: Floats) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Accepted hits and misses at several thresholds. Undefined rates are NaN."""
+    """Accepted hits and errors at several thresholds. Undefined rates are NaN."""
 
     thresholds: Floats
     hits: Counts
-    misses: Counts
+    errors: Counts
     recall_base: float
     total: float
+    all_errors: float
+    """The cases that are errors if accepted: negatives, or wrong predictions."""
 
     @cached_property
     def accepted(self) -> Counts:
-        return self.hits + self.misses
+        return self.hits + self.errors
 
     @cached_property
     def error_rate(self) -> Floats:
-        return ratio(self.misses, self.accepted)
+        return ratio(self.errors, self.accepted)
 
     @property
     def precision(self) -> Floats:
@@ -106,12 +108,25 @@ class Curve:
     def coverage(self) -> Floats:
         return ratio(self.accepted, self.total)
 
+    @property
+    def specificity(self) -> Floats:
+        return ratio(self.all_errors - self.errors, self.all_errors)
+
+    @property
+    def npv(self) -> Floats:
+        """Of the cases that are not accepted, the share that would have been errors."""
+        return ratio(self.all_errors - self.errors, self.total - self.accepted).clip(0, 1)
+
+    @property
+    def lift(self) -> Floats:
+        return ratio(self.precision * self.total, self.total - self.all_errors)
+
     def f_beta(self, beta: float = 1.0) -> Floats:
         return ratio((1 + beta**2) * self.hits, beta**2 * self.recall_base + self.accepted)
 
     def take(self, index: Any) -> Curve:
         return replace(
-            self, thresholds=self.thresholds[index], hits=self.hits[index], misses=self.misses[index]
+            self, thresholds=self.thresholds[index], hits=self.hits[index], errors=self.errors[index]
         )
 
 
@@ -127,14 +142,22 @@ class Point:
     f1: float | None
     hits: float
     misses: float
+    """Accepted cases that are wrong, under the name that the JSON gives them."""
+    specificity: float | None
+    npv: float | None
+    lift: float | None
+
+    @property
+    def errors(self) -> float:
+        return self.misses
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Hits and misses by score."""
+    """Hits and errors by score."""
 
     hits: Tally
-    misses: Tally
+    errors: Tally
     recall_base: float
     """All positives in flag mode, all cases in automate mode."""
     ceilings: Floats | None = None
@@ -151,17 +174,17 @@ class Sweep:
 
         with ThreadPoolExecutor(2) as pool:
             run = pool.map if len(scores) > _WORTH_A_THREAD else map
-            hits, misses = run(tally, (is_hit, ~is_hit))
-        return cls(hits, misses, hits.total if recall_base is None else recall_base)
+            hits, errors = run(tally, (is_hit, ~is_hit))
+        return cls(hits, errors, hits.total if recall_base is None else recall_base)
 
     @property
     def total(self) -> float:
-        return self.hits.total + self.misses.total
+        return self.hits.total + self.errors.total
 
     @cached_property
     def scores(self) -> Floats:
         """Each distinct score that a threshold can accept, rising."""
-        both = np.concatenate([self.hits.scores, self.misses.scores])
+        both = np.concatenate([self.hits.scores, self.errors.scores])
         both.sort(kind="stable")  # a merge, since both halves are sorted
         return both[_starts_a_run(both)]
 
@@ -174,20 +197,26 @@ class Sweep:
     def corners(self) -> Curve:
         """The points where recall rises, from the highest threshold down."""
         scores, hits = self.hits.distinct()
-        curve = Curve(scores, hits, self.misses.at_least(scores), self.recall_base, self.total)
+        curve = self.curve_of(scores, hits, self.errors.at_least(scores))
         return curve.take(slice(None, None, -1))
 
     def at_each(self, thresholds: ArrayLike) -> Curve:
         cuts = as_scores(thresholds, self.hits.scores)
-        return Curve(cuts, self.hits.at_least(cuts), self.misses.at_least(cuts), self.recall_base, self.total)
+        return self.curve_of(cuts, self.hits.at_least(cuts), self.errors.at_least(cuts))
+
+    def curve_of(self, thresholds: Floats, hits: Counts, errors: Counts) -> Curve:
+        return Curve(thresholds, hits, errors, self.recall_base, self.total, self.errors.total)
 
     def at(self, threshold: float) -> Point:
         """The point at a threshold, which stays as given."""
         one = self.at_each([threshold])
-        rates = (one.recall, one.error_rate, one.coverage, one.precision, one.f_beta())
-        recall, error_rate, coverage, precision, f1 = (defined(rate[0]) for rate in rates)
+        rates = ("recall", "error_rate", "coverage", "precision", "specificity", "npv", "lift")
         return Point(
-            float(threshold), recall, error_rate, coverage, precision, f1, one.hits.item(), one.misses.item()
+            float(threshold),
+            f1=defined(one.f_beta()[0]),
+            hits=one.hits.item(),
+            misses=one.errors.item(),
+            **{name: defined(getattr(one, name)[0]) for name in rates},
         )
 
     def shown(self, threshold: Any) -> float:
@@ -195,7 +224,7 @@ class Sweep:
         cut = as_scores(threshold, self.hits.scores)
         below: Any = -np.inf
         upper: Any = np.inf
-        for scores in (self.hits.scores, self.misses.scores):
+        for scores in (self.hits.scores, self.errors.scores):
             position = scores.searchsorted(cut)
             below = max(below, scores[position - 1]) if position else below
             upper = min(upper, scores[position]) if position < len(scores) else upper
@@ -207,7 +236,7 @@ class Sweep:
 
     def above_all(self) -> float:
         """A threshold that accepts nothing."""
-        ranked = (self.hits.scores, self.misses.scores, self.ceilings)
+        ranked = (self.hits.scores, self.errors.scores, self.ceilings)
         top: Any = max(scores[-1] for scores in ranked if scores is not None and len(scores))
         return 0.0 if top == -np.inf else max(math.floor(top) + 1.0, float(np.nextafter(top, np.inf)))
 
@@ -228,5 +257,5 @@ class Sweep:
     def with_positive_share(self, positive_share: float) -> Sweep:
         """The same classifier in flag mode, where positives are this share of as many cases."""
         positives = self.total * positive_share
-        hits, misses = self.hits.scaled_to(positives), self.misses.scaled_to(self.total - positives)
-        return replace(self, hits=hits, misses=misses, recall_base=hits.total)
+        hits, errors = self.hits.scaled_to(positives), self.errors.scaled_to(self.total - positives)
+        return replace(self, hits=hits, errors=errors, recall_base=hits.total)

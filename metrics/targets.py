@@ -3,43 +3,23 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any
 
-from cutline.metrics.errors import InputError
+from cutline.metrics.analysis import Analysis
+from cutline.metrics.errors import InputError, require
+from cutline.metrics.goals import GOALS, LIMITS, Goal
+from cutline.metrics.production import Costs
 
-Goal = Literal["max_error", "min_recall", "min_coverage", "max_reviews", "f_beta", "youden", "cost"]
-ASSURABLE: tuple[Goal, ...] = ("max_error", "min_recall")
-SHARES: tuple[Goal, ...] = (*ASSURABLE, "min_coverage")
-GOALS: tuple[Goal, ...] = (*SHARES, "max_reviews", "f_beta", "youden", "cost")
 DEFAULT_CONFIDENCE = 0.95
-DEFAULT_MAX_ERROR = 0.05
-
-
-def _require(holds: bool, message: str) -> None:
-    if not holds:
-        raise InputError(message)
-
-
-@dataclass(frozen=True)
-class Costs:
-    """Prices in any one unit. In automate mode a wrong answer is both a false alarm and a miss."""
-
-    false_alarm: float = 0.0
-    miss: float = 0.0
-    review: float = 0.0
-
-    def __post_init__(self) -> None:
-        prices = [getattr(self, price.name) for price in fields(self)]
-        _require(all(0 <= price < 1e15 for price in prices), "A cost must be a number, zero or more.")
-        _require(any(prices), "At least one cost must be above zero.")
+DEFAULT_MAX_ERROR = GOALS["max_error"].usual
 
 
 @dataclass(frozen=True)
 class Target:
     """A goal, with the number that goes with it: a share, a count of reviews, or F-beta's beta."""
 
-    goal: Goal = "max_error"
+    goal: str = "max_error"
     value: float = DEFAULT_MAX_ERROR
     confidence: float = DEFAULT_CONFIDENCE
     costs: Costs | None = None
@@ -49,47 +29,55 @@ class Target:
     """How many cases `max_reviews` is out of, where that is not the file's size."""
 
     def __post_init__(self) -> None:
-        _require(self.goal in GOALS, f"The goal must be one of {', '.join(GOALS)}.")
-        _require(0 <= self.value < math.inf, "The target must be a number, zero or more.")
-        _require(self.goal not in SHARES or self.value <= 1, "The target must be between 0 and 1 (100%).")
-        _require(self.goal != "f_beta" or 0 < self.value <= 1000, "Beta must be above 0 and at most 1,000.")
-        _require(self.goal != "cost" or self.costs is not None, "The least cost needs prices.")
-        _require(0.5 <= self.confidence < 1, "The confidence must be at least 0.5 and under 1, such as 0.95.")
+        require(self.goal in GOALS, f"The goal must be one of {', '.join(GOALS)}.")
+        unit = self.kind.unit
+        require(0 <= self.value < math.inf, "The target must be a number, zero or more.")
+        require(unit != "share" or self.value <= 1, "The target must be between 0 and 1 (100%).")
+        require(unit != "beta" or 0 < self.value <= 1000, "Beta must be above 0 and at most 1,000.")
+        require(self.goal != "cost" or self.costs is not None, "The least cost needs prices.")
+        require(0.5 <= self.confidence < 1, "The confidence must be at least 0.5 and under 1, such as 0.95.")
         share = self.positive_share
-        _require(share is None or 0 < share < 1, "The share of positives must be above 0 and under 1 (100%).")
-        _require(self.volume is None or 0 < self.volume < 1e15, "The volume must be a number above 0.")
+        require(share is None or 0 < share < 1, "The share of positives must be above 0 and under 1 (100%).")
+        require(self.volume is None or 0 < self.volume < 1e15, "The volume must be a number above 0.")
+
+    @property
+    def kind(self) -> Goal:
+        return GOALS[self.goal]
+
+    @property
+    def risk(self) -> float:
+        return 1 - self.confidence
+
+    def measured(self, analysis: Analysis, threshold: float) -> tuple[float, float, float] | None:
+        """For a limit: the cases that count against it, all that could, and the largest share allowed."""
+        if (limit := self.kind.limit) is None:
+            return None
+        bad, cases = limit.counts(analysis, analysis.sweep.at_each([threshold]))
+        allowed = round(1 - self.value, 15) if limit.is_floor else self.value
+        if self.kind.unit == "cases":
+            allowed = min(self.value / (self.volume or analysis.total), 1)
+        return bad.item(), (bad * 0 + cases).item(), allowed
+
+    def is_met(self, analysis: Analysis, threshold: float) -> bool:
+        """On these cases. A goal that sets no limit cannot be missed."""
+        bad, cases, allowed = self.measured(analysis, threshold) or (0, 0, 0)
+        return bad <= allowed * cases * (1 + 1e-12)
 
     @classmethod
-    def asked(
-        cls,
-        *,
-        max_error: float | None = None,
-        min_recall: float | None = None,
-        min_coverage: float | None = None,
-        max_reviews: float | None = None,
-        best: str | None = None,
-        costs: Costs | None = None,
-        **conditions: Any,
-    ) -> Target:
+    def asked(cls, *, best: str | None = None, costs: Costs | None = None, **numbers: Any) -> Target:
         """The target from exactly one keyword. `best` is "f1", "f2", "f0.5" and so on, or "youden"."""
-        numbers: dict[Goal, float | None] = {
-            "max_error": max_error,
-            "min_recall": min_recall,
-            "min_coverage": min_coverage,
-            "max_reviews": max_reviews,
-            "cost": None if costs is None else 0,
-        }
-        given = [(goal, value) for goal, value in numbers.items() if value is not None]
+        given = [(goal, value) for goal in LIMITS if (value := numbers.pop(goal, None)) is not None]
         given += [] if best is None else [_best(best)]
-        _require(
+        given += [("cost", 0)] if costs and not given else []
+        require(
             len(given) == 1,
-            "Give one target: a maximum error rate, a minimum recall or coverage, "
+            "Give one target: a maximum error rate, a minimum recall, specificity or coverage, "
             "a maximum number of reviews, a best score, or costs.",
         )
-        return cls(*given[0], costs=costs, **conditions)
+        return cls(*given[0], costs=costs, **numbers)
 
 
-def _best(name: str) -> tuple[Goal, float]:
+def _best(name: str) -> tuple[str, float]:
     if name.lower() in ("youden", "j"):
         return "youden", 0
     try:

@@ -1,6 +1,7 @@
 """The samples that the dashboard opens on. `make.py` makes them, and CREDITS.md says from what."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -11,7 +12,7 @@ class Sample:
     title: str
     files: tuple[str, ...]
     about: str
-    score: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
 
 
 _DIGITS = "Handwritten digits (UCI, by E. Alpaydin and C. Kaynak, CC BY 4.0), each classified while held out"
@@ -27,6 +28,6 @@ SAMPLES = {
         "Rare fraud (simulated)",
         ("fraud_simulated.csv.gz",),
         "Simulated payments, with two models. No real person or payment is in it.",
-        "new_model_score",
+        {"score": "new_model_score"},
     ),
 }

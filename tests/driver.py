@@ -34,9 +34,9 @@ def chromium():
 
 
 @contextmanager
-def serving(*arguments, command=("-m", "cutline", "--no-browser", "--port"), **options):
+def serving(*arguments, command=("-m", "cutline", "--no-browser", "--port"), port=0, **options):
     """A server on a free port. `command` ends with the option that takes the port."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     line = [sys.executable, *command, str(port), *map(str, arguments)]
     with (

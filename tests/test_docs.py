@@ -2,11 +2,13 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 import shlex
 import shutil
 from pathlib import Path
+from urllib.request import url2pathname
 
 import pytest
 
@@ -60,11 +62,39 @@ def test_python(page):
     assert result.attempted > result.failed == 0
 
 
-def test_docstrings():
-    names = [
-        one.name for one in pkgutil.walk_packages(cutline.__path__, "cutline.") if "__main__" not in one.name
+def public_callables():
+    for name in cutline.__all__:
+        found = getattr(cutline, name)
+        if inspect.isfunction(found):
+            yield found
+        elif found in (cutline.Evaluation, cutline.ModelComparison):
+            yield from (one for own, one in vars(found).items() if inspect.isfunction(one) and own[0] != "_")
+
+
+@pytest.mark.parametrize("function", list(public_callables()), ids=lambda one: one.__qualname__)
+def test_a_public_function_documents_each_keyword_and_has_an_example_that_runs(function, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda address: Path(url2pathname(address[7:])).unlink())
+    text = inspect.getdoc(function)
+    parameters = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
+    assert not [one for one in parameters if one.kind is one.VAR_KEYWORD]
+    described = ", ".join(re.findall(r"^(\w[\w, ]*) : ", text, re.MULTILINE)).split(", ")
+    assert {one.name for one in parameters} <= set(described)
+    assert "Returns\n-------" in text
+    example = doctest.DocTestParser().get_doctest(text, {"cutline": cutline}, function.__name__, None, 0)
+    result = doctest.DocTestRunner().run(example)
+    assert result.attempted > result.failed == 0
+
+
+def test_other_docstrings():
+    modules = (one.name for one in pkgutil.walk_packages(cutline.__path__, "cutline."))
+    examples = [
+        example
+        for name in modules
+        if "__main__" not in name
+        for example in doctest.DocTestFinder().find(importlib.import_module(name), globs={"cutline": cutline})
+        if not example.name.endswith(tuple(one.__qualname__ for one in public_callables()))
     ]
-    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    results = [doctest.DocTestRunner().run(example) for example in examples]
     assert sum(one.attempted for one in results) > sum(one.failed for one in results) == 0
 
 

@@ -27,9 +27,8 @@ from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.intervals import wilson
-from cutline.metrics.production import cost_per_1000
-from cutline.metrics.sweep import Curve, Point, Sweep
-from cutline.metrics.targets import Costs
+from cutline.metrics.production import Costs, cost_per_1000
+from cutline.metrics.sweep import Curve, Point
 from cutline.metrics.tuning import Tuning
 
 Along = Literal["recall", "coverage"]
@@ -74,11 +73,11 @@ def inverted_precision(
     curve, terms = analysis.sweep.at_each(thresholds), terms_for(analysis)
     scale, solid = ScoreScale.of(thresholds, curve), steady(curve, analysis)
     drawn = curve.take(curve.accepted > 0)
-    low, high = wilson(drawn.misses, drawn.accepted, analysis.per_weight)
+    low, high = wilson(drawn.errors, drawn.accepted, analysis.per_weight)
     shapes: list[dict[str, Any]] = []
     notes: list[dict[str, Any]] = []
     highest = float(solid.error_rate.max(initial=0))
-    if tuning and tuning.target.goal == "max_error" and tuning.target.positive_share is None:
+    if tuning and tuning.target.goal == "max_error":
         highest = max(highest, tuning.target.value * 2)
         shapes, notes = _target_marks(tuning, along, math.sqrt(min(highest, 1)) * 0.13)
     first = float(np.min(getattr(curve, along)[curve.accepted > 0], initial=1))
@@ -207,7 +206,7 @@ def roc(analysis: Analysis, thresholds: Floats) -> Figure:
         else ("Wrong answers accepted", "Right answers accepted")
     )
     trace = line(
-        ratio(curve.misses, sweep.misses.total), ratio(curve.hits, sweep.hits.total), style.RIGHT, "ROC"
+        ratio(curve.errors, sweep.errors.total), ratio(curve.hits, sweep.hits.total), style.RIGHT, "ROC"
     )
     return figure(
         [trace | hovering(thresholds, f"{wrong} %{{x:.1%}}", f"{right} %{{y:.1%}}")],
@@ -227,7 +226,7 @@ def score_distribution(analysis: Analysis, thresholds: Floats, bins: int = 30) -
     above = sweep.at_each(np.interp(edges[:-1], scale.places, scale.scores))
     values = {"positive": literal(named(analysis.positive or ""), 18)}
     sides = (
-        (terms.miss, above.misses, sweep.misses, style.WRONG),
+        (terms.wrong, above.errors, sweep.errors, style.WRONG),
         (terms.hit, above.hits, sweep.hits, style.RIGHT),
     )
     bars = [
@@ -253,11 +252,28 @@ def score_distribution(analysis: Analysis, thresholds: Floats, bins: int = 30) -
     )
 
 
-def cost_curve(analysis: Analysis, sweep: Sweep, thresholds: Floats, costs: Costs, best: Point) -> Figure:
+def fixed_figures(analysis: Analysis, thresholds: Floats) -> dict[str, Figure]:
+    return {
+        "precision": precision_recall(analysis, thresholds),
+        "roc": roc(analysis, thresholds),
+        "scores": score_distribution(analysis, thresholds),
+    }
+
+
+def target_figures(analysis: Analysis, thresholds: Floats, tuning: Tuning | None) -> dict[str, Figure]:
+    """The figures that a change of target redraws."""
+    return {
+        "inverted": inverted_precision(analysis, thresholds, tuning),
+        "by_coverage": inverted_precision(analysis, thresholds, tuning, "coverage"),
+    }
+
+
+def cost_curve(analysis: Analysis, thresholds: Floats, costs: Costs, best: Point) -> Figure:
+    sweep = analysis.sweep
     curve = sweep.at_each(thresholds)
-    scale, cost = ScoreScale.of(thresholds, curve), cost_per_1000(curve, analysis.mode, costs)
+    scale, cost = ScoreScale.of(thresholds, curve), cost_per_1000(analysis, curve, costs)
     least, nothing = cost_per_1000(
-        sweep.at_each([best.threshold, sweep.above_all()]), analysis.mode, costs
+        analysis, sweep.at_each([best.threshold, sweep.above_all()]), costs
     ).tolist()
     trace = line([], cost, style.THRESHOLD, "Cost") | hovering(
         thresholds, "Cost %{y:,.2f}", "per 1,000 cases"

@@ -27,6 +27,11 @@ def most_confused(confusion: Confusion, most: int) -> Ints:
     )
 
 
+def matrix_title(confusion: Confusion, most: int = MOST_CLASSES) -> str:
+    size = len(confusion.labels)
+    return "Confusion matrix" + f": the classes in the commonest mistakes, of {size:,}" * (size > most)
+
+
 def confusion_matrix(
     confusion: Confusion, positive: str | None = None, shares: Shares = "counts", most: int = MOST_CLASSES
 ) -> Figure:
@@ -46,7 +51,7 @@ def confusion_matrix(
     kinds = np.where(np.eye(size, len(columns), dtype=bool), 0, 1)
     kinds[:, size:] = 3
     if names:
-        kinds = np.array([[{"TP": 0, "FP": 1, "FN": 2, "TN": 3}[short] for _, short in row] for row in names])
+        kinds[:, :2] = [[{"TP": 0, "FP": 1, "FN": 2, "TN": 3}[short] for _, short in row] for row in names]
     # One colour scale in four stretches, since overlapping heat maps would hide each other's hover.
     colours = (style.RIGHT, style.WRONG, style.MISSED, style.REST)
     scale = [
@@ -74,7 +79,7 @@ def confusion_matrix(
     for row, column in np.ndindex(values.shape) if size <= _WITH_NUMBERS else ():
         text = (
             f"<b>{texts[row][column]}</b><br>{' · '.join(names[row][column])}"
-            if names
+            if names and column < size
             else texts[row][column]
         )
         if values[row, column] > 0 or size <= 4:

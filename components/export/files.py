@@ -1,27 +1,40 @@
 """Writing a file whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from cutline.metrics.errors import InputError, quoted
 
 
-def write_whole(path: str | Path, content: bytes) -> None:
-    """Write beside the target, then rename, so that a failure leaves any earlier file as it was."""
+def write_whole(path: str | Path, content: bytes | Iterable[bytes]) -> None:
+    """Write beside the target, then rename, so that a failure leaves any earlier file as it was.
+
+    A name that ends in .gz is packed.
+    """
     target = Path(path).expanduser()
+
+    def write(place: Path) -> None:
+        with place.open("wb") as file:
+            packs = target.suffix.lower() == ".gz"
+            with gzip.GzipFile("", "wb", 3, file, 0) if packs else nullcontext(file) as out:
+                out.writelines([content] if isinstance(content, bytes) else content)
+
     try:
         if target.exists() and not target.is_file():
-            target.write_bytes(content)  # a pipe or a device cannot be renamed over
+            write(target)  # a pipe or a device cannot be renamed over
             return
-        target = target.resolve()
-        draft = target.with_name(f".{secrets.token_hex(8)}.part")
+        final = target.resolve()
+        draft = final.with_name(f".{secrets.token_hex(8)}.part")
         try:
-            draft.write_bytes(content)
+            write(draft)
             if target.exists():
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
+                shutil.copymode(final, draft)
+            os.replace(draft, final)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -2,11 +2,22 @@
 
 from pathlib import PurePath
 
-from cutline.components.export.brief import Brief
+from cutline.components.export.records import dumps, record_of
+from cutline.components.export.shared import SharedAnswer
+from cutline.components.export.sheets import csv_bytes, workbook
+from cutline.components.export.text import markdown, plain_text
 from cutline.metrics.errors import InputError, quoted
 
-FORMATS = ("text", "json", "html", "xlsx", "csv")
-_ENDINGS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html", ".xlsx": "xlsx", ".csv": "csv"}
+FORMATS = ("text", "json", "html", "xlsx", "csv", "md")
+_ENDINGS = {
+    ".txt": "text",
+    ".json": "json",
+    ".html": "html",
+    ".htm": "html",
+    ".xlsx": "xlsx",
+    ".csv": "csv",
+    ".md": "md",
+}
 
 
 def format_of(path: str | PurePath) -> str:
@@ -16,23 +27,17 @@ def format_of(path: str | PurePath) -> str:
     return _ENDINGS[ending]
 
 
-def exported(brief: Brief, form: str) -> bytes:
-    """Each format's code is imported only when it is asked for."""
+def exported(shared: SharedAnswer, form: str) -> bytes:
+    """The page's code is imported only when it is asked for."""
     if form == "html":
         from cutline.components.export.page import page_html
 
-        return page_html(brief).encode("utf-8", "replace")
+        return page_html(shared).encode("utf-8", "replace")
     if form == "json":
-        from cutline.components.export.records import dumps, report_record
-
-        return dumps(report_record(brief)).encode()
-    if form == "text":
-        from cutline.components.export.text import report_text
-
-        return report_text(brief).encode("utf-8", "replace")
-    from cutline.components.export.sheets import csv_bytes, workbook
-
+        return dumps(record_of(shared)).encode()
+    if form in ("text", "md"):
+        return (plain_text if form == "text" else markdown)(shared).encode("utf-8", "replace")
     if form == "xlsx":
-        return workbook(brief)
-    listings = brief.listings()
-    return csv_bytes(listings[-1 if brief.groups or brief.comparison or brief.class_thresholds else 0].frame)
+        return workbook(shared)
+    asked = [listing for section in shared.sections for listing in section.tables]
+    return csv_bytes((asked or shared.listings())[0].frame)

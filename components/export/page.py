@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from cutline.components.charts import diagnosis
-from cutline.components.export.brief import Brief, fixed_figures, target_figures
+from cutline.components.charts.curves import fixed_figures, target_figures
+from cutline.components.export.shared import SharedAnswer
 from cutline.components.tuner import assets
 from cutline.components.tuner.markup import live_context, matrix_context, render
 from cutline.components.tuner.table import constants, picture_size, stop_table, totals
 from cutline.components.words import advice, findings, tables
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.stops import CountsByStop, Folding
+from cutline.metrics.answer import Answer
+from cutline.metrics.stops import CountsByStop, MatrixLayout
 
 _MOST_STOPS = 1000
 _MOST_COUNTS = 100_000
@@ -26,22 +27,26 @@ _FIRST_CLASSES = 15
 def stops_in_page(analysis: Analysis) -> int:
     classes = len((analysis.multilabel or analysis).classes)
     bulk = 8 if analysis.has_sample_weights else 1  # long decimals pack badly
-    counts = 2 * classes + Folding.of(analysis).size ** 2
+    counts = 2 * classes + MatrixLayout.of(analysis).size ** 2
     return int(np.clip(_MOST_COUNTS // counts // bulk * 2, 24, _MOST_STOPS))
 
 
-def contents(brief: Brief) -> str:
+def contents(shared: SharedAnswer) -> str:
     """Exactly what a reader of the page can learn."""
-    analysis = brief.analysis
+    answer, analysis = shared.answer, shared.answer.analysis
     held = (
         "your title and note; the names of the file, the columns in use and the classes; and counts by class"
     )
-    if analysis.mode != "labels":
+    if analysis.has_threshold:
         held += " at each threshold on the slider"
-    held += "; the figures for each group, with its name" if brief.groups else ""
-    held += "; each model’s name, curves and figures" if brief.comparison else ""
+    held += (
+        "; the figures for each group, with its name"
+        if answer.question.by or answer.question.each_class
+        else ""
+    )
+    held += "; each model’s name, curves and figures" if answer.models else ""
     text = f"The page holds {held}. It holds no row, no id and no other column."
-    if analysis.mode == "labels":
+    if not analysis.has_threshold:
         return text
     if len(analysis.sweep.scores) <= stops_in_page(analysis):
         return f"{text} This file is small, so single scores, and their classes, can be read off the curve."
@@ -50,13 +55,19 @@ def contents(brief: Brief) -> str:
     )
 
 
-def page_html(brief: Brief) -> str:
-    analysis, report = brief.analysis, brief.report
-    others = _other_figures(brief)
-    scripted = analysis.mode != "labels" or bool(others)
+def page_html(shared: SharedAnswer) -> str:
+    answer, analysis, report = shared.answer, shared.answer.analysis, shared.answer.report
+    sections = [
+        (section, section.figures()) for section in sorted(shared.sections, key=lambda one: not one.leads)
+    ]
+    others = [
+        one | {"layout": {"height": 300} | one["layout"]} for _, own in sections for one in own.values()
+    ]
+    is_live = analysis.has_threshold and not answer.has_several_thresholds
+    scripted = is_live or bool(others)
     with ThreadPoolExecutor(1) as pool:  # packing plotly.js takes as long as all the rest
         plotly = pool.submit(assets.packed_plotly) if scripted else None
-        context, data = _still(analysis) if analysis.mode == "labels" else _live(brief)
+        context, data = _live(answer) if is_live else _still(answer)
         script = assets.script("page.js")
         classes = (analysis.multilabel or analysis).classes
         position = {label: code for code, label in enumerate(classes)}
@@ -69,7 +80,8 @@ def page_html(brief: Brief) -> str:
         return render(
             "export/page.html",
             **context,
-            brief=brief,
+            shared=shared,
+            sections=sections,
             rows=rows[:_FIRST_CLASSES],
             later_rows=rows[_FIRST_CLASSES:],
             advice=advice,
@@ -92,32 +104,26 @@ def _policy(scripts: list[bytes]) -> str:
     )
 
 
-def _other_figures(brief: Brief) -> list[Any]:
-    compared = brief.comparison if brief.analysis.mode != "labels" else None
-    figures = list(diagnosis.overlaid(compared, 200)) if compared else []
-    if brief.groups:
-        figures += [
-            diagnosis.group_rates(brief.groups, "error_rate"),
-            diagnosis.group_rates(brief.groups, "recall"),
-        ]
-    return [figure | {"layout": figure["layout"] | {"height": 300}} for figure in figures]
+def _still(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
+    analysis, layout, each = answer.analysis, MatrixLayout.of(answer.analysis), answer.thresholds_by_class
+    if each is None:
+        cells = CountsByStop(analysis, None).matrices(layout)
+    else:
+        cells = layout.matrix(analysis, analysis.answers_under(each))
+    matrix = matrix_context(analysis, cells.ravel().tolist(), with_review=each is not None)
+    return {"live": False, "matrix": matrix}, {}
 
 
-def _still(analysis: Analysis) -> tuple[dict[str, Any], dict[str, Any]]:
-    cells = CountsByStop(analysis, None).matrices(Folding.of(analysis)).ravel().tolist()
-    return {"live": False, "matrix": matrix_context(analysis, cells)}, {}
-
-
-def _live(brief: Brief) -> tuple[dict[str, Any], dict[str, Any]]:
-    analysis, sweep, most = brief.analysis, brief.analysis.sweep, stops_in_page(brief.analysis)
-    drawn = brief.stops(_MOST_STOPS)
-    thresholds = drawn if most == _MOST_STOPS else brief.stops(most)
+def _live(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
+    analysis, sweep, most = answer.analysis, answer.analysis.sweep, stops_in_page(answer.analysis)
+    drawn = answer.stops(_MOST_STOPS)
+    thresholds = drawn if most == _MOST_STOPS else answer.stops(most)
     if sweep.at(thresholds[-1]).coverage:
         thresholds = np.append(thresholds, sweep.above_all())  # so that any typed threshold has a stop
     stops = stop_table(analysis, thresholds, with_report=True)
-    own = None if brief.point else stop_table(analysis, None, with_report=True)
-    home = int(thresholds.searchsorted(brief.point.threshold)) if brief.point else None
-    best = brief.tuning.recommended if brief.tuning else None
+    own = None if answer.point else stop_table(analysis, None, with_report=True)
+    home = int(thresholds.searchsorted(answer.point.threshold)) if answer.point else None
+    best = answer.tuning.recommended if answer.tuning else None
     recommended = best and [sweep.shown(one) for one in thresholds].index(sweep.shown(best.threshold))
     scores = None
     if len(sweep.scores) <= most and sweep.ceilings is None:
@@ -128,7 +134,7 @@ def _live(brief: Brief) -> tuple[dict[str, Any], dict[str, Any]]:
         "own": own,
         "home": home,
         "recommended": recommended,
-        "figures": fixed_figures(analysis, drawn) | target_figures(analysis, drawn, brief.tuning),
+        "figures": fixed_figures(analysis, drawn) | target_figures(analysis, drawn, answer.tuning),
     }
     size = picture_size(analysis)
     across = {100: 20, 1000: 50, 10_000: 160}[size]

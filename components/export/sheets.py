@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from cutline.components.export.brief import Brief
-from cutline.components.export.text import decision_lines
+from cutline.components.export.outline import headlines
+from cutline.components.export.shared import SharedAnswer
 from cutline.components.words import findings
 from cutline.components.words.terms import terms_for
 
@@ -40,7 +40,7 @@ def _plain(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
-def workbook(brief: Brief) -> bytes:
+def workbook(shared: SharedAnswer) -> bytes:
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
 
@@ -48,9 +48,9 @@ def workbook(brief: Brief) -> bytes:
     summary = book.create_sheet("Summary")
     for letter, width in zip("ABC", (34, 14, 90), strict=True):
         summary.column_dimensions[letter].width = width
-    for at, row in enumerate(_summary_rows(brief)):
+    for at, row in enumerate(_summary_rows(shared)):
         summary.append([_cell(summary, value, kind, bold=not at) for value, kind in row])
-    for listing in brief.listings():
+    for listing in shared.listings():
         sheet, frame = book.create_sheet(listing.title), listing.frame
         sheet.freeze_panes = "B2"
         for at, name in enumerate(frame.columns, 1):
@@ -87,17 +87,20 @@ def _cell(sheet: Any, value: Any, kind: str, *, bold: bool = False) -> Any:
     return cell
 
 
-def _summary_rows(brief: Brief) -> Iterable[Sequence[tuple[Any, str]]]:
-    analysis, point = brief.analysis, brief.point
-    for line in (brief.heading, *brief.note.splitlines(), "", *decision_lines(brief), ""):
+def _summary_rows(shared: SharedAnswer) -> Iterable[Sequence[tuple[Any, str]]]:
+    analysis, point = (
+        shared.answer.analysis,
+        None if shared.answer.has_several_thresholds else shared.answer.point,
+    )
+    for line in (shared.heading, *shared.note.splitlines(), "", *headlines(shared), ""):
         yield [(line, "text")]
     if point is not None:
         yield ("Threshold", "text"), (point.threshold, "threshold")
         values = (point.recall, point.error_rate, point.coverage, point.f1)
         for term, value in zip(terms_for(analysis).tiles, values, strict=True):
             yield (term.technical, "text"), (value, "decimal" if term.field == "f1" else "percent")
-    for name, value, meaning in findings.overall_figures(brief.report, analysis):
+    for name, value, meaning in findings.overall_figures(shared.answer.report, analysis):
         kind = "percent" if "%" in findings.figure_text(name, value) else "decimal"
         yield (name, "text"), (value, kind), (meaning, "text")
-    for line in ("", str(brief.origin), *brief.origin.notices):
+    for line in ("", str(shared.origin), *shared.origin.notices):
         yield [(line, "text")]

@@ -1,15 +1,19 @@
 """The page: a sidebar for the file, and tabs that are worked out only when opened."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from cutline.components.panels import compare_tab, memory, mistakes_tab, report_tab, tune_tab
-from cutline.components.panels.datasets import Study
-from cutline.components.panels.read_as_panel import Pickers, preview
+from cutline.components.panels import mistakes_tab, report_tab, tune_tab
+from cutline.components.panels.questions_panel import explain, warn_if_backwards
+from cutline.components.panels.read_as_panel import show_pickers
+from cutline.components.panels.recall import current_session, remember
+from cutline.components.panels.session import Session
 from cutline.components.panels.share_dialog import share
-from cutline.components.panels.source_panel import choose_dataset, study_with_progress
-from cutline.components.panels.state import Visit, current_visit, link_parameters
-from cutline.components.panels.widgets import prepare_page, refuse
-from cutline.loading.choices import UnsureError
+from cutline.components.panels.source_panel import choose_file, read_with_progress
+from cutline.components.panels.widgets import prepare_page, refuse, show_section
+from cutline.components.sections.models import comparison
+from cutline.metrics.answer import Answer
 from cutline.metrics.errors import InputError
 
 _ICON = (
@@ -21,55 +25,45 @@ _ICON = (
 def dashboard() -> None:
     st.set_page_config("Cutline", _ICON, "wide", 290)
     prepare_page()
-    visit, study, problem = current_visit(), None, ""
+    session, answer = current_session(), None
     main = st.container(gap="xsmall")
     with st.sidebar:
-        dataset, doubt = choose_dataset(visit), None
-    try:
-        with main:
-            study = study_with_progress(visit, dataset)
-    except UnsureError as error:
-        doubt = error.doubt
-        problem = f"{doubt.text} Choose it in the sidebar."
-    except InputError as error:
-        problem = str(error)
-    except MemoryError:
-        problem = "This file does not fit in memory. Reduce it with cutline summarize."
-    with st.sidebar:
-        (pickers := Pickers(visit, dataset, study)).show()
+        choose_file(session)
     with main:
-        with st.container(gap="xsmall") if problem or _has_doubts(study) else st.empty():
-            if doubt and doubt.option == "variants":
-                pickers.ask_about(doubt)
-            elif problem:
-                refuse(problem)
-                if pickers.table:
-                    preview(pickers.table)
-            elif _has_doubts(study):
-                pickers.ask_about_doubts()
-        if study is not None:
-            _tabs(visit, study)
-    st.query_params.from_dict(link_parameters(visit, study))
-    memory.forget_past_widgets()
+        messages = st.container(gap="xsmall")
+        with messages:
+            try:
+                answer = read_with_progress(session)
+                warn_if_backwards(session.file)
+            except InputError as error:
+                explain(session.file, error)
+            except MemoryError:
+                refuse("This file does not fit in memory. Reduce it with cutline summarize.")
+    with st.sidebar:
+        show_pickers(session.file, is_read=answer is not None)
+    if answer is not None:
+        with main:
+            _tabs(session, answer)
+    remember(session, answer)
 
 
-def _has_doubts(study: Study | None) -> bool:
-    return study is not None and bool(study.reading.findings.doubts or study.reading.backwards_remedy)
+def _compare(_: Session, answer: Answer) -> None:
+    if section := comparison(answer):
+        show_section(section)
 
 
-def _tabs(visit: Visit, study: Study) -> None:
-    tabs = {"Tune": tune_tab, "Report": report_tab, "Mistakes": mistakes_tab, "Compare": compare_tab}
-    if study.analysis.mode == "labels":
-        del tabs["Tune"]
-    if not study.others:
-        del tabs["Compare"]
+def _tabs(session: Session, answer: Answer) -> None:
+    tabs: dict[str, Callable[[Session, Answer], None]] = {"Tune": tune_tab.show}
+    tabs = tabs if answer.analysis.has_threshold else {}
+    tabs |= {"Report": report_tab.show, "Mistakes": mistakes_tab.show}
+    tabs |= {"Compare": _compare} if answer.models else {}
     with st.container(key="main", gap=None):
         if st.button("Share", key="share", type="primary"):
-            share(visit, study)
+            share(session)
         for name, tab in zip(tabs, st.tabs(list(tabs), key="tab", on_change="rerun"), strict=True):
             if tab.open:
                 with tab:
                     try:
-                        tabs[name].show(visit, study)
+                        tabs[name](session, answer)
                     except InputError as error:
                         refuse(error)

@@ -1,127 +1,131 @@
-"""Files that have been read, and what has been worked out from them.
-
-Samples and a preloaded file are shared by all visitors. An upload lives only in its own session.
-"""
+"""Files that have been read. Samples and a preloaded file are shared by all visitors."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import Any, TypeVar
+import zlib
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
-from cutline.loading.choices import Choices
-from cutline.loading.formats import open_table
-from cutline.loading.grouping import grouping_by
-from cutline.loading.join import joined
+from cutline.loading.arranging import Arranged, arranged, open_files
+from cutline.loading.decisions import has_all, read_for
 from cutline.loading.models import as_models, others_like
-from cutline.loading.reading import Reading, read
-from cutline.loading.source import Source
-from cutline.loading.table import Table
-from cutline.metrics.arrays import Floats
-from cutline.metrics.compare import Comparison, Model, compare
+from cutline.loading.options import ABOUT, Options
+from cutline.loading.reading import Reading, read, roles_of
+from cutline.loading.tables.formats import open_table
+from cutline.loading.tables.source import Source
+from cutline.loading.tables.stored import Stored
+from cutline.loading.tables.table import Table
+from cutline.metrics.compare import Model
+from cutline.metrics.decision import Decision
 from cutline.metrics.errors import InputError
-from cutline.metrics.groups import Groups, by_group
-from cutline.metrics.report import Report
-from cutline.metrics.stops import choose_stops
+from cutline.metrics.recent import Recent
 from cutline.sample_data import FOLDER, SAMPLES
 
-T = TypeVar("T")
 
-
-class Memo:
-    """The latest few results by key. Streamlit's caches hash big arrays by sampling, and go stale."""
-
-    def __init__(self, size: int) -> None:
-        self._size, self._lock = size, threading.RLock()
-        self._results: OrderedDict[Hashable, Any] = OrderedDict()
-
-    def __call__(self, key: Hashable, compute: Callable[[], T]) -> T:
-        with self._lock:
-            if key not in self._results:
-                self._results[key] = compute()
-            self._results.move_to_end(key)
-            result: T = self._results[key]
-            while len(self._results) > self._size:
-                self._results.popitem(last=False)
-            return result
-
-
+@dataclass(eq=False)
 class Study:
     """One reading of a dataset, with the other models that it can be compared with."""
 
-    def __init__(self, reading: Reading, others: Sequence[tuple[Table, Choices]], question: Hashable) -> None:
-        self.reading, self.analysis, self.others = reading, reading.analysis, others
-        self.question = question
-        """Equal for two studies if a threshold means the same in both."""
-        self.once, self.recent, self.reports = Memo(16), Memo(60), Memo(2)
+    reading: Reading
+    others: Sequence[tuple[Table, Options]]
+    meaning: Hashable
+    """Equal for two studies if a threshold means the same in both."""
+    recent: Recent = field(default_factory=Recent)
 
-    @property
-    def stops(self) -> Floats:
-        start = self.analysis.start.threshold
-        return self.once(
-            "stops", lambda: choose_stops(self.analysis.sweep, keep=[] if start is None else [start])
-        )
-
-    def report(self, threshold: float | None) -> Report:
-        return self.reports(threshold, lambda: self.analysis.report(threshold))
-
-    def groups(self, column: str, threshold: float | None) -> Groups:
-        grouping = self.once(("grouping", column), lambda: grouping_by(self.reading, column))
-        return self.recent(
-            ("groups", column, threshold), lambda: by_group(self.analysis, grouping, threshold)
-        )
-
-    def comparison(self, max_error: float) -> Comparison:
-        return self.recent(("comparison", max_error), lambda: compare(self._models(), max_error))
-
-    def _models(self) -> list[Model]:
-        return self.once("models", lambda: as_models([self.reading, *others_like(self.reading, self.others)]))
+    @cached_property
+    def models(self) -> list[Model]:
+        return as_models([self.reading, *others_like(self.reading, self.others)])
 
 
 class Dataset:
-    def __init__(self, key: str, sources: Sequence[Source], defaults: Choices) -> None:
-        self.key, self.sources, self.defaults = key, sources, defaults
-        self._tables, self._studies = Memo(2), Memo(4)
+    def __init__(self, sources: Sequence[Source], defaults: Options | None = None) -> None:
+        self.sources, self.defaults = sources, defaults or Options()
+        self.name = " + ".join(source.name for source in sources)
+        self.size = sum(source.size for source in sources)
+        self._lock = threading.RLock()  # a rerun may start while the last one is still reading
+        self.forget()
 
-    def tables(self, choices: Choices) -> list[Table]:
-        key = choices.sheet, choices.encoding, choices.separator, choices.id
-        return self._tables(
-            key, lambda: joined([open_table(source, choices) for source in self.sources], choices.id)
-        )
+    def forget(self) -> None:
+        """Keep only the bytes."""
+        self._files, self._tables, self._studies = Recent(1), Recent(3), Recent(3)
+        self._latest: Sequence[Stored] = ()
 
-    def study(self, choices: Choices, which: int = 0) -> Study:
-        """`which` picks among several files that each hold a model."""
+    @cached_property
+    def fingerprint(self) -> str:
+        return "-".join(f"{source.size}:{zlib.crc32(source.read()):x}" for source in self.sources)
 
-        def work() -> Study:
-            tables = self.tables(choices)
-            reading = read(tables[which], choices)
-            others = [(table, self.defaults) for table in tables if table is not reading.table]
-            others += [(reading.table, rival) for rival in reading.rivals or _rivals_of(reading, choices)]
-            settled = reading.choices
-            study = Study(
-                reading,
-                others,
-                (self.key, which, settled.scores, settled.score_of, settled.mode, reading.analysis.positive),
+    @property
+    def is_read(self) -> bool:
+        return bool(self._latest)
+
+    @property
+    def progress(self) -> float:
+        return sum(table.progress for table in self._latest) / len(self.sources)
+
+    def files(self, options: Options) -> Sequence[Stored]:
+        with self._lock:
+            self._latest = self._files(
+                (options.sheet, options.encoding, options.separator),
+                lambda: [open_table(source, options) for source in self.sources],
             )
-            _ = study.analysis.start, reading.backwards_remedy  # sorts, while progress is still on show
-            return study
+            return self._latest
 
-        return self._studies((choices, which), work)
+    def tables(self, options: Options, decision: Decision | None = None) -> Arranged:
+        known = decision.classes if decision else ()
+        if decision:
+            options = options.over(Options.given({"labels": decision.columns.get("labels")}))
+        with self._lock:
+            return self._tables(
+                (options, known), lambda: arranged(open_files(self.files(options), options), options, known)
+            )
+
+    def study(self, options: Options, which: int = 0, decision: Decision | None = None) -> Study:
+        """`which` picks among several files, or parts of a file, that each hold a model."""
+        with self._lock:
+            key = options, which, repr(decision)
+            return self._studies(
+                key, lambda: _study(self.tables(options, decision), options, which, decision)
+            )
 
 
-def _rivals_of(reading: Reading, said: Choices) -> list[Choices]:
-    """Choosing one model's prediction must not hide the table's other models."""
-    if said.prediction is None:
-        return []
+def _study(found: Arranged, options: Options, which: int, decision: Decision | None) -> Study:
+    which %= len(found.tables)
+    table, own = found.tables[which], _as_far_as_it_fits(options, found.tables[which], found)
+    reading = read_for(decision, table, own, found.doubts) if decision else read(table, own, (), found.doubts)
+    others = [(one, _as_far_as_it_fits(options, one, found)) for one in found.tables if one is not table]
+    others += [(table, rival) for rival in _rivals_of(reading, own)]
+    settled, analysis = reading.options, reading.analysis
+    _ = analysis.start, reading.backwards_remedy  # sorts, while progress is still on show
+    return Study(reading, others, (which, settled.scores, settled.score_of, analysis.mode, analysis.positive))
+
+
+def _as_far_as_it_fits(options: Options, table: Table, among: Arranged) -> Options:
+    """A picked column counts in every file that has it. The others keep their own."""
+    if len(among.tables) == 1:
+        return options
+    said = options.said("roles")
+    return replace(
+        options,
+        **{
+            name: None
+            for name in said
+            if ABOUT[name].takes == "column"
+            and not has_all(table.columns, Options(**{name: said[name]}).columns)
+        },
+    )
+
+
+def _rivals_of(reading: Reading, said: Options) -> list[Options]:
+    """Choosing one model's columns must not hide the table's other models."""
+    if said.prediction is None and said.scores is None:
+        return list(reading.roles.rivals)
     try:
-        free = read(reading.table, replace(said, prediction=None, scores=None, score_of=None))
+        free = roles_of(reading.table, replace(said, prediction=None, scores=None, score_of=None))
     except InputError:
         return []
-    own = reading.choices.scores or reading.choices.prediction
-    return [
-        one for one in (free.choices, *free.rivals) if free.rivals and (one.scores or one.prediction) != own
-    ]
+    own = reading.options.scores or reading.options.prediction
+    every = (free.options, *free.rivals) if free.rivals else ()
+    return [one for one in every if (one.scores or one.prediction) != own]
 
 
 preloaded: Dataset | None = None
@@ -130,5 +134,4 @@ preloaded: Dataset | None = None
 @cache
 def sample(key: str) -> Dataset:
     about = SAMPLES[key]
-    defaults = replace(Choices(), scores=(about.score,) if about.score else None)
-    return Dataset(key, [Source.at(FOLDER / name) for name in about.files], defaults)
+    return Dataset([Source.at(FOLDER / name) for name in about.files], Options.given(about.options))

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from cutline.components.charts.matrix import MOST_CLASSES, confusion_matrix
-from cutline.components.panels.datasets import Study
-from cutline.components.panels.state import Visit
+from cutline.components.charts.matrix import confusion_matrix, matrix_title
+from cutline.components.panels.session import Session
 from cutline.components.panels.widgets import advise, chart, csv_button, glossary, say, table
 from cutline.components.words import findings, tables, terms
 from cutline.components.words.advice import Advice
+from cutline.metrics.answer import Answer
 from cutline.metrics.report import Confusion
 
 _SHARES: dict[tables.Shares, str] = {
@@ -17,11 +17,10 @@ _SHARES: dict[tables.Shares, str] = {
 }
 
 
-def show(visit: Visit, study: Study) -> None:
-    analysis, threshold = study.analysis, visit.threshold(study)
-    report = study.report(threshold)
+def show(_: Session, answer: Answer) -> None:
+    analysis, report = answer.analysis, answer.report
     say(findings.on_accuracy(report, analysis), "finding")
-    say(terms.NO_SCORES if analysis.mode == "labels" else terms.standpoint(analysis, threshold), "small")
+    say(terms.standpoint(answer) or terms.NO_SCORES, "small")
     if warning := findings.on_imbalance(report):
         advise(Advice("unsure", "", warning))
     figures = findings.overall_figures(report, analysis)
@@ -30,21 +29,13 @@ def show(visit: Visit, study: Study) -> None:
         {name: findings.figure_text(name, value) for name, value, _ in figures},
     )
     few = len(report.labels) <= 8
-    table(tables.class_table(report, with_averages=few))
+    table(tables.class_table(report, with_averages=few), whole=tables.class_table(report, with_averages=True))
     if not few:
         table(tables.average_table(report))
     with st.expander("What these terms mean", expanded=len(report.labels) <= 5):
         glossary(findings.report_terms(report, analysis))
-    csv_button("Report as CSV", "report", lambda: tables.class_table(report, with_averages=True).frame)
     if report.confusion is not None:
         _matrix(report.confusion, analysis.positive)
-
-
-def matrix_title(confusion: Confusion, most: int = MOST_CLASSES) -> str:
-    size = len(confusion.labels)
-    return "Confusion matrix" + (
-        f": the classes in the commonest mistakes, of {size:,}" if size > most else ""
-    )
 
 
 def _matrix(confusion: Confusion, positive: str | None) -> None:

@@ -13,15 +13,17 @@ from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.types import ASGIApp
 
 from cutline.components.panels import datasets
 from cutline.components.panels.dashboard import dashboard
 from cutline.components.panels.guard import Guard
-from cutline.components.panels.memory import release_closed_sessions
+from cutline.components.panels.shelf import keep_tidy
 from cutline.components.tuner.assets import packed_plotly
-from cutline.loading.choices import Choices, UnsureError
 from cutline.loading.limits import MAX_UPLOAD_MB
-from cutline.loading.source import Source
+from cutline.loading.notes import UnsureError
+from cutline.loading.options import Options
+from cutline.loading.tables.source import Source
 from cutline.metrics.errors import InputError
 
 SETTINGS: dict[str, Any] = {
@@ -41,9 +43,14 @@ SETTINGS: dict[str, Any] = {
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def server_options(address: str | None = None, names: Sequence[str] = ()) -> dict[str, Any]:
-    """Arguments for `st.App`. CUTLINE_ALLOWED_HOSTS adds names, separated by commas."""
-    address = address or st.get_option("server.address") or ""
+def server_options(names: Sequence[str] = ()) -> dict[str, Any]:
+    """Arguments for `st.App`."""
+    return {"middleware": [Middleware(_guarded, names)], "lifespan": _lifespan}
+
+
+def _guarded(app: ASGIApp, names: Sequence[str]) -> Guard:
+    """Called once Streamlit has its settings. CUTLINE_ALLOWED_HOSTS adds names, separated by commas."""
+    address = st.get_option("server.address") or ""
     st.secrets.load_if_toml_exists()  # puts them in the environment, which Streamlit does only later
     allowed = [*names, *os.environ.get("CUTLINE_ALLOWED_HOSTS", "").replace(",", " ").split()]
     shared = address in _EVERY_INTERFACE
@@ -51,7 +58,7 @@ def server_options(address: str | None = None, names: Sequence[str] = ()) -> dic
         allowed += [socket.gethostname(), f"{socket.gethostname()}.local"]
     elif address not in ("127.0.0.1", "localhost", "::1", ""):
         allowed.append(address)
-    return {"middleware": [Middleware(Guard, names=allowed, any_address=shared)], "lifespan": _lifespan}
+    return Guard(app, allowed, any_address=shared)
 
 
 @asynccontextmanager
@@ -68,9 +75,9 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     threading.Thread(target=_warm_up, daemon=True).start()
-    releasing = asyncio.create_task(release_closed_sessions())
+    tidying = asyncio.create_task(keep_tidy())
     yield
-    releasing.cancel()
+    tidying.cancel()
 
 
 def _warm_up() -> None:
@@ -82,7 +89,7 @@ def _warm_up() -> None:
 
 def serve(
     sources: Sequence[Source],
-    choices: Choices,
+    options: Options,
     host: str,
     port: int | None,
     names: Sequence[str],
@@ -92,14 +99,14 @@ def serve(
     if port is not None and not 0 <= port < 2**16:
         raise InputError("The port must be a number from 0 to 65535.")
     if sources:
-        datasets.preloaded = datasets.Dataset("file", sources, choices)
+        datasets.preloaded = datasets.Dataset(sources, options)
         try:
-            datasets.preloaded.study(choices)
+            datasets.preloaded.study(options)
         except UnsureError as error:  # the pickers can settle it
-            print(error.doubt.text, file=sys.stderr)
+            print(*(doubt.text for doubt in error.doubts), sep="\n", file=sys.stderr)
     config = SETTINGS | {"server.address": host} | ({} if port is None else {"server.port": port})
     try:
-        st.App(dashboard, **server_options(host, names)).run(
+        st.App(dashboard, **server_options(names)).run(
             config=config | ({} if open_browser else {"server.headless": True})
         )
     except SystemExit as stop:

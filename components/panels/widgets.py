@@ -3,6 +3,7 @@
 import base64
 import html
 import secrets
+import zlib
 from collections.abc import Callable, Mapping
 from importlib import resources
 from typing import Any
@@ -11,6 +12,7 @@ import streamlit as st
 
 from cutline.components.charts.style import Figure
 from cutline.components.export.sheets import csv_bytes
+from cutline.components.sections.section import Section
 from cutline.components.tuner import assets
 from cutline.components.tuner.markup import render
 from cutline.components.words.advice import Advice
@@ -87,8 +89,8 @@ def glossary(entries: Mapping[str, str], values: Mapping[str, str] | None = None
     st.html(f'<dl class="cl-glossary">{items}</dl>')
 
 
-def table(listing: Listing, rows: int = 12) -> None:
-    """Sortable. Streamlit's own CSV button is hidden by frame.css, since it would let a formula through."""
+def table(listing: Listing, rows: int = 12, *, whole: Listing | None = None) -> None:
+    """Sortable, with its CSV. Streamlit's own is hidden by frame.css, since it would let a formula through."""
     kinds = dict(zip(listing.frame.columns, listing.kinds, strict=True))
     frame = listing.frame[
         [name for name, kind in kinds.items() if kind != "text" or listing.frame[name].any()]
@@ -100,9 +102,12 @@ def table(listing: Listing, rows: int = 12) -> None:
         for name in kinds
     }
     height: Any = "content" if len(frame) <= rows else 33 * rows + 50
-    st.dataframe(
-        shown, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
-    )
+    with st.container(gap="xxsmall"):
+        st.dataframe(
+            shown, hide_index=True, column_config=config, height=height, placeholder=DASH, alt=listing.title
+        )
+        saved = (whole or listing).frame
+        csv_button(f"{listing.title} as CSV", listing.title.lower().replace(" ", "-"), lambda: saved)
 
 
 def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:
@@ -112,8 +117,10 @@ def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:
         lambda: csv_bytes(frame()),
         f"cutline-{name}.csv",
         "text/csv",
-        on_click="ignore",
         key=f"csv-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
     )
 
 
@@ -125,3 +132,21 @@ def file_button(label: str, name: str, content: Callable[[], bytes], *, main: bo
     if st.button(label, type="primary" if main else "secondary"):
         encoded = base64.b64encode(content()).decode()
         widget(f"download-{label}", {"file": name, "content": encoded, "id": secrets.token_hex()})
+
+
+def show_section(section: Section, on_cell: Callable[[int, int], None] | None = None) -> None:
+    if section.finding.tone == "plain":
+        say(str(section.finding), "finding")
+    else:
+        advise(section.finding)
+    for note in filter(None, section.notes):
+        say(note, "small")
+    figures = list(section.figures().items())
+    for start in range(0, len(figures), 2):
+        pair = figures[start : start + 2]
+        places = st.columns(2, gap="medium") if len(pair) == 2 else [st.container(width=820)]
+        for at, (place, (title, figure)) in enumerate(zip(places, pair, strict=True), start):
+            with place:
+                chart(figure, title, f"chart-{zlib.crc32(section.title.encode())}-{at}", on_cell)
+    for listing in section.tables:
+        table(listing)

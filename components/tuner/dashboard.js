@@ -6,6 +6,10 @@ import { Tuner } from "./tuner.js";
 
 /** @typedef {(name: string, value: unknown) => void} Send */
 
+/** Outlives the widget, which Streamlit takes down while a new session starts. @type {any} */
+const lasting = globalThis;
+const STORE = "cutline";
+
 class Dashboard {
   /** @param {HTMLElement} holder @param {string} fixed What no threshold or target changes, as JSON. */
   constructor(holder, fixed) {
@@ -16,6 +20,8 @@ class Dashboard {
     this.moving = "";
     this.pending = "";
     this.shown = "";
+    this.session = "";
+    this.about = "";
     /** @type {Send} */
     this.send = () => {};
     /** @param {number} threshold */
@@ -57,17 +63,22 @@ class Dashboard {
   ask(request) {
     this.pending = `${Date.now()}-${Math.random()}`;
     this.holder.dataset.busy = "true";
+    lasting.unanswered = { request, session: this.session, about: this.about };
     this.send("request", { ...request, id: this.pending });
   }
 
   /** @param {any} data */
   update(data) {
+    [this.session, this.about] = [data.session, data.about];
+    // A request that went to a session which has since ended is made again.
+    const { request, session, about } = lasting.unanswered ?? {};
+    if (request && session !== data.session && about === data.about) this.ask(request);
     if (data.figures !== this.moving) this.tuner.setFigures(JSON.parse(data.figures));
     this.moving = data.figures;
     // An answer to an older request must not pull the slider back.
     if (this.tuner.dragging || (this.pending && data.answers !== this.pending)) return;
     if (!this.pending && data.state === this.shown) return;
-    [this.pending, this.shown] = ["", data.state];
+    [this.pending, this.shown, lasting.unanswered] = ["", data.state, undefined];
     const { row, goal, value, volume, advice, offers, start } = JSON.parse(data.state);
     this.goal.value = goal;
     const unit = this.goal.selectedOptions[0].dataset.unit ?? "";
@@ -86,10 +97,10 @@ class Dashboard {
     this.holder.dataset.busy = "false";
   }
 
-  /** @param {{label: string, threshold: number, text: string}} offer */
-  button({ label, threshold, text }) {
+  /** @param {{label: string, request: object, text: string}} offer */
+  button({ label, request, text }) {
     const button = Object.assign(document.createElement("button"), { type: "button", textContent: label, value: text });
-    button.onclick = () => this.cutAt(threshold);
+    button.onclick = () => this.ask(request);
     return button;
   }
 
@@ -119,12 +130,29 @@ function showChart(holder, data, send) {
   holder.figure = data.figure;
 }
 
+/** The address and the tab's own storage hold what a reload must find again. @param {any} data @param {Send} send */
+function keep({ query, store, recall }, send) {
+  if (query !== undefined) history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
+  let stored = "";
+  try {
+    if (store) sessionStorage.setItem(STORE, store);
+    stored = sessionStorage.getItem(STORE) ?? "";
+  } catch {
+    // A browser may forbid storage. Then an upload lasts as long as its connection.
+  }
+  if (recall) send("stored", stored);
+}
+
 /** Streamlit calls this on every rerun, with the same element. @param {any} component */
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const holder = one(parentElement, ".cl-holder");
   if (data.file) {
-    if (holder.sent !== data.id) save(data.file, URL.createObjectURL(new Blob([bytesOf(data.content)])));
-    holder.sent = data.id;
+    if (lasting.downloaded !== data.id) save(data.file, URL.createObjectURL(new Blob([bytesOf(data.content)])));
+    lasting.downloaded = data.id;
+    return;
+  }
+  if (data.recall || data.store || "query" in data) {
+    keep(data, setStateValue);
     return;
   }
   if (data.figure) {

@@ -49,16 +49,16 @@ export class Marker {
   /** @param {import("./types.js").Row} row @returns {number[]} NaN where the row has no point. */
   locate({ table, index }) {
     const { kind, along, scores, places } = this.layout.meta;
-    const [hits, misses, totals] = [table.hits[index], table.misses[index], this.totals];
-    const accepted = hits + misses;
+    const [hits, errors, totals] = [table.hits[index], table.errors[index], this.totals];
+    const accepted = hits + errors;
     if (!table.thresholds) return [NaN, NaN];
     if (kind === "scores") return [this.pixel("xaxis", interpolate(table.thresholds[index], scores, places)), 0];
     const [x, y] =
       kind === "roc"
-        ? [misses / totals.misses, hits / totals.hits]
+        ? [errors / totals.errors, hits / totals.hits]
         : [
             along === "coverage" ? accepted / totals.cases : hits / totals.base,
-            kind === "inverted" ? Math.sqrt(misses / accepted) : hits / accepted,
+            kind === "inverted" ? Math.sqrt(errors / accepted) : hits / accepted,
           ];
     return [this.pixel("xaxis", x), this.pixel("yaxis", y)];
   }

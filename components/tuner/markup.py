@@ -10,7 +10,8 @@ from cutline.components.tuner.table import StopTable, constants, row_texts
 from cutline.components.words import formats, terms
 from cutline.components.words.tables import outcome_names
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.stops import Folding
+from cutline.metrics.goals import GOALS
+from cutline.metrics.stops import MatrixLayout
 
 
 def _template_text(name: str) -> str:
@@ -31,19 +32,20 @@ def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(**context)
 
 
-def matrix_context(analysis: Analysis, cells: list[float]) -> dict[str, Any]:
-    folding = Folding.of(analysis)
-    labels = [analysis.classes[code] for code in folding.codes]
+def matrix_context(analysis: Analysis, cells: list[float], *, with_review: bool = False) -> dict[str, Any]:
+    layout = MatrixLayout.of(analysis)
+    labels = [analysis.classes[code] for code in layout.codes]
     others = len(analysis.classes) - len(labels)
     labels += [f"{others:,} others"] * bool(others)
-    columns = [*labels, *[terms.REVIEW] * (analysis.mode == "automate")]
+    last = terms.REVIEW if with_review or analysis.mode == "automate" else terms.NO_ANSWER
+    columns = [*labels, *[last] * (with_review or analysis.leaves_cases_open)]
     positive = analysis.classes[1] if analysis.multilabel else analysis.positive
     names = outcome_names(labels, positive)
 
     def cell(row: int, column: int) -> dict[str, Any]:
         kind = "rest" if column >= len(labels) else "right" if row == column else "wrong"
         kind = "mixed" if others and row == column == len(labels) - 1 else kind
-        name = names[row][column] if names else None
+        name = names[row][column] if names and column < 2 else None
         kind = {"TP": "right", "FP": "wrong", "FN": "missed", "TN": "rest"}[name[1]] if name else kind
         return {"kind": kind, "name": name, "cases": cells[row * len(columns) + column]}
 
@@ -59,6 +61,12 @@ def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, 
         "terms": terms.terms_for(analysis),
         "values": constants(analysis) | row_texts(table, index),
         "own": table["thresholds"] is None,
-        "empty": not table["hits"][index] + table["misses"][index],
+        "empty": not table["hits"][index] + table["errors"][index],
         "matrix": matrix_context(analysis, table["cells"][index]),
     }
+
+
+def goals_for(analysis: Analysis) -> list[tuple[str, str, str]]:
+    """Each goal's name, the words before its number, and those after."""
+    after = {"share": "%", "cases": "of"}
+    return [(name, goal.prompt, after.get(goal.unit, "")) for name, goal in GOALS.items()]

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from cutline.components.words.formats import count, decimal, named, percent, span
-from cutline.components.words.terms import terms_for
+from cutline.components.words.terms import at_share, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Counts, Floats, ratio, weight_of
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.intervals import f1_interval, wilson
-from cutline.metrics.stops import CountsByStop, Folding
+from cutline.metrics.stops import CountsByStop, MatrixLayout
 from cutline.metrics.sweep import Curve
 
 StopTable = dict[str, Any]
@@ -27,6 +27,7 @@ def constants(analysis: Analysis) -> dict[str, str]:
     """The fields that no threshold changes."""
     return {
         "positive": named(analysis.positive or ""),
+        "at_share": at_share(analysis),
         "base": count(analysis.sweep.recall_base),
         "total": count(analysis.total),
         "picture": count(picture_size(analysis)),
@@ -37,7 +38,7 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
     """A column for each field and a row for each threshold; with none, one row for the own predictions."""
     curve = _own_curve(analysis) if thresholds is None else analysis.sweep.at_each(thresholds)
     counts, per_weight = CountsByStop(analysis, thresholds), analysis.per_weight
-    left = curve.recall_base - curve.hits if analysis.mode == "flag" else curve.total - curve.accepted
+    left = analysis.left(curve)
     dots = _dots(analysis, curve)
     flagged = dots[:, :2].sum(1)
 
@@ -45,7 +46,7 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
         ends = zip(*(side.tolist() for side in interval), strict=True)
         return [f"95% range {span(low, high)}" if low == low else undefined for low, high in ends]
 
-    low, high = f1_interval(curve.hits, curve.recall_base + curve.misses, per_weight)
+    low, high = f1_interval(curve.hits, curve.recall_base + curve.errors, per_weight)
     texts = {
         "threshold": [""] if thresholds is None else _each(threshold_text, thresholds),
         "recall": _each(percent, curve.recall),
@@ -54,7 +55,7 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
         "coverage": _each(percent, curve.coverage),
         "f1": _each(decimal, curve.f_beta()),
         "recall_range": sure(wilson(curve.hits, curve.recall_base, per_weight), "there are no positives"),
-        "error_range": sure(wilson(curve.misses, curve.accepted, per_weight), "nothing is accepted"),
+        "error_range": sure(wilson(curve.errors, curve.accepted, per_weight), "nothing is accepted"),
         "coverage_range": sure(wilson(curve.accepted, curve.total, per_weight)),
         "f1_range": [
             f"95% range {decimal(a)}–{decimal(b)}"
@@ -63,7 +64,7 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
             for a, b in zip(low.tolist(), high.tolist(), strict=True)
         ],
         "hits": _each(count, curve.hits),
-        "misses": _each(count, curve.misses),
+        "errors": _each(count, curve.errors),
         "accepted": _each(count, curve.accepted),
         "left": _each(count, left),
         "picture_accepted": _in_picture(flagged, curve.accepted),
@@ -72,8 +73,8 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
     table: StopTable = {
         "thresholds": None if thresholds is None else thresholds.tolist(),
         "hits": curve.hits.tolist(),
-        "misses": curve.misses.tolist(),
-        "cells": counts.matrices(Folding.of(analysis)).reshape(len(dots), -1).tolist(),
+        "errors": curve.errors.tolist(),
+        "cells": counts.matrices(MatrixLayout.of(analysis)).reshape(len(dots), -1).tolist(),
         "texts": texts,
     }
     if with_report:
@@ -96,20 +97,18 @@ def _in_picture(dots: Iterable[int], cases: Counts) -> list[str]:
 
 
 def _own_curve(analysis: Analysis) -> Curve:
-    flagged = analysis.answers_at(None) == (
-        1 if analysis.positive is None else analysis.classes.index(analysis.positive)
-    )
-    hits, misses = (
+    flagged = analysis.acted_on(analysis.answers_at(None))
+    hits, errors = (
         np.array([weight_of(flagged & side, analysis.weights)])
         for side in (analysis.is_hit, ~analysis.is_hit)
     )
-    return Curve(np.array([np.nan]), hits, misses, analysis.sweep.recall_base, analysis.total)
+    return analysis.sweep.curve_of(np.array([np.nan]), hits, errors)
 
 
 def _kinds(analysis: Analysis, curve: Curve) -> Counts:
     """A row a threshold: its cases of each of the picture's kinds."""
     missed = [curve.recall_base - curve.hits] if analysis.mode == "flag" else []
-    kinds = np.column_stack([curve.hits, curve.misses, *missed])
+    kinds = np.column_stack([curve.hits, curve.errors, *missed])
     return np.column_stack([kinds, curve.total - kinds.sum(1)])
 
 
@@ -148,5 +147,5 @@ def totals(analysis: Analysis) -> dict[str, float]:
         "base": sweep.recall_base,
         "cases": sweep.total,
         "hits": sweep.hits.total,
-        "misses": sweep.misses.total,
+        "errors": sweep.errors.total,
     }

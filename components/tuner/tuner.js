@@ -113,8 +113,8 @@ export class Tuner {
   positionOf({ table, index }) {
     const { stops } = this.model;
     if (table === stops) return index;
-    const accepted = table.hits[index] + table.misses[index];
-    const gaps = stops.hits.map((hits, at) => Math.abs(hits + stops.misses[at] - accepted));
+    const accepted = table.hits[index] + table.errors[index];
+    const gaps = stops.hits.map((hits, at) => Math.abs(hits + stops.errors[at] - accepted));
     return gaps.indexOf(Math.min(...gaps));
   }
 
@@ -125,7 +125,7 @@ export class Tuner {
     /** @param {string} template */
     const fill = (template) =>
       template.replace(/\{(\w+)\}/g, (_, field) => table.texts[field]?.[index] ?? this.model.constants[field]);
-    const empty = table.hits[index] + table.misses[index] === 0;
+    const empty = table.hits[index] + table.errors[index] === 0;
     write(this.sentence, fill(this.forms[(table.thresholds ? 0 : 2) + Number(empty)]));
     for (const field of this.fields) write(field, fill(field.dataset.text ?? ""));
 

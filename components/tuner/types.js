@@ -2,7 +2,7 @@
  * @typedef {object} StopTable One row a threshold, rising. tuner/table.py makes it.
  * @property {number[] | null} thresholds Null for the single row of the file's own predictions.
  * @property {number[]} hits
- * @property {number[]} misses
+ * @property {number[]} errors
  * @property {number[][]} cells The confusion matrix, row by row.
  * @property {Record<string, string[]>} texts
  * @property {number[][]} [dots]
@@ -10,7 +10,7 @@
  * @property {number[]} [support]
  *
  * @typedef {{table: StopTable, index: number}} Row
- * @typedef {{base: number, cases: number, hits: number, misses: number}} Totals
+ * @typedef {{base: number, cases: number, hits: number, errors: number}} Totals
  * @typedef {{data: object[], layout: any}} Figure
  *
  * @typedef {object} Model

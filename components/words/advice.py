@@ -1,6 +1,6 @@
 """Sentences about targets and decisions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline.components.words.formats import (
@@ -12,15 +12,16 @@ from cutline.components.words.formats import (
     percents_apart,
     typed_percent,
 )
-from cutline.components.words.terms import terms_for
+from cutline.components.words.terms import BY_MODE, terms_for
 from cutline.metrics.analysis import Analysis
+from cutline.metrics.answer import Answer
+from cutline.metrics.checking import Check
 from cutline.metrics.decimals import threshold_text
-from cutline.metrics.decision import Check
 from cutline.metrics.errors import counted
 from cutline.metrics.per_class import ClassThresholds
-from cutline.metrics.production import Bill, Forecast
+from cutline.metrics.production import CostEstimate, Forecast
 from cutline.metrics.sweep import Point
-from cutline.metrics.targets import ASSURABLE, Target
+from cutline.metrics.targets import Target
 from cutline.metrics.tuning import Tuning
 
 Tone = Literal["good", "unsure", "bad", "plain"]
@@ -36,27 +37,39 @@ class Advice:
         return f"{self.headline} {self.detail}".strip()
 
 
+def amount_of(target: Target) -> str:
+    """The target's number, as it is typed."""
+    if target.kind.unit == "cases":
+        return count(target.value) + (f" of {count(target.volume)} cases" if target.volume else "")
+    return typed_percent(target.value) if target.kind.unit == "share" else f"{target.value:g}"
+
+
 def _does(target: Target) -> str:
-    share = typed_percent(target.value)
-    out_of = f" of {count(target.volume)} cases" if target.volume else ""
-    phrase = {
-        "max_error": f"keeps errors under {share}",
-        "min_recall": f"keeps recall at {share} or more",
-        "min_coverage": f"keeps coverage at {share} or more",
-        "max_reviews": f"keeps reviews to {count(target.value)}{out_of}",
-        "f_beta": f"gives the best F{target.value:g}",
-        "youden": "gives the best Youden’s J",
-        "cost": "costs least",
-    }[target.goal]
+    phrase = target.kind.does.format(amount_of(target))
     return phrase + (f" at {typed_percent(target.positive_share)} positives" if target.positive_share else "")
 
 
 def _gives(point: Point, tuning: Tuning) -> str:
     if point.error_rate is None:
         return "accepts nothing"
-    recall, errors = percent(point.recall), f"has an error rate of {percent(point.error_rate)}"
-    found = f"catches {recall}" if tuning.mode == "flag" else f"gets {recall} of all cases right unaided"
-    return {"max_error": found, "min_recall": errors}.get(tuning.target.goal, f"{found} and {errors}")
+    phrases = {
+        "recall": BY_MODE[tuning.mode].achieves.format(percent(point.recall)),
+        "error_rate": f"has an error rate of {percent(point.error_rate)}",
+    }
+    return " and ".join(phrases[figure] for figure in tuning.target.kind.buys)
+
+
+def on_missed_target(target: Target) -> str:
+    return f"This threshold is not one that {_does(target)}, even on this file."
+
+
+def on_question(answer: Answer) -> Advice:
+    if answer.tuning is None:
+        return Advice("unsure", "The least cost needs your prices.", "Enter them under Costs, below.")
+    said = on_target(answer.tuning)
+    if answer.question.is_suggestion:
+        return replace(said, detail=f"{said.detail} The target is only a suggestion: set your own.")
+    return said
 
 
 def on_target(tuning: Tuning) -> Advice:
@@ -71,8 +84,8 @@ def on_target(tuning: Tuning) -> Advice:
             detail = f"The error rate never falls below {percents_apart(floor, target.value)[0]}."
         return Advice("bad", f"No threshold {does}.", detail)
     seen = threshold_text(observed.threshold)
-    if target.goal not in ASSURABLE:
-        saving = f" {on_bill(tuning.bill)}" if tuning.bill else ""
+    if not target.kind.assurance:
+        saving = f" {on_cost(tuning.bill)}" if tuning.bill else ""
         return Advice(
             "plain", f"A threshold of {seen} {does}.", f"On this file, it {_gives(observed, tuning)}.{saving}"
         )
@@ -93,7 +106,7 @@ def on_target(tuning: Tuning) -> Advice:
     return Advice("unsure", "Not assured.", detail)
 
 
-def on_bill(bill: Bill) -> str:
+def on_cost(bill: CostEstimate) -> str:
     change = f"{money(abs(bill.saving))} {'less' if bill.saving >= 0 else 'more'} than"
     return (
         f"That costs {money(bill.cost)} per 1,000 cases, "
@@ -105,12 +118,11 @@ def on_forecast(forecast: Forecast, analysis: Analysis) -> str:
     def about(cases: float) -> str:
         return decimal(cases, 0 if cases >= 10 or not cases else 1)
 
-    wrong = "false alarms" if analysis.mode == "flag" else "wrong answers"
     missed = "" if forecast.missed is None else f", {about(forecast.missed)} missed"
     return (
         f"In {count(forecast.volume)} cases, "
         f"expect about {about(forecast.reviews)} {terms_for(analysis).reviews}, "
-        f"{about(forecast.false_alarms)} {wrong}{missed}, "
+        f"{about(forecast.false_alarms)} {terms_for(analysis).errors}{missed}, "
         f"and an error rate of {percent(forecast.error_rate)}."
     )
 

@@ -17,9 +17,7 @@ from cutline.metrics.report import Report
 
 def on_accuracy(report: Report, analysis: Analysis) -> str:
     what = "get exactly their labels" if analysis.multilabel else "get the right answer"
-    unaided = (
-        report.confusion is not None and report.confusion.review is not None and report.confusion.review.any()
-    )
+    unaided = analysis.mode == "automate" and report.counts.predicted.sum() < report.total
     return (
         f"{count(report.right)} of {count(report.total)} cases {what}{' automatically' * bool(unaided)}: "
         f"an accuracy of {percent(report.accuracy)}."

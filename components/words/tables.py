@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.components.words import formats
-from cutline.components.words.terms import AVERAGES, OUTCOMES, REVIEW
+from cutline.components.words.terms import AVERAGES, NO_ANSWER, OUTCOMES, REVIEW
 from cutline.metrics.arrays import ratio
 from cutline.metrics.compare import Comparison
 from cutline.metrics.decimals import threshold_text
@@ -103,8 +103,9 @@ def matrix_values(confusion: Confusion, shares: Shares) -> np.typing.NDArray[Any
 
 
 def matrix_columns(confusion: Confusion) -> list[str]:
-    review = REVIEW if REVIEW not in confusion.labels else f"{REVIEW} (by a person)"
-    return [*confusion.labels, *([] if confusion.review is None else [review])]
+    last = REVIEW if confusion.by_a_person else NO_ANSWER
+    last += (" (by a person)" if confusion.by_a_person else " (blank)") * (last in confusion.labels)
+    return [*confusion.labels, *([] if confusion.review is None else [last])]
 
 
 def matrix_table(confusion: Confusion, shares: Shares = "counts") -> Listing:
@@ -137,7 +138,7 @@ def threshold_table(thresholds: Sequence[float], curve: Curve) -> Listing:
         curve.coverage,
         curve.f_beta(),
         curve.hits,
-        curve.misses,
+        curve.errors,
     )
     return Listing.of("Thresholds", columns, zip(thresholds, *figures, strict=True))
 
@@ -160,7 +161,7 @@ def class_threshold_table(tuned: ClassThresholds) -> Listing:
         ]
         for point in (row.safe, row.observed):
             cells += (
-                [row.direction * point.threshold + 0.0, point.hits + point.misses] if point else [None, 0]
+                [row.direction * point.threshold + 0.0, point.hits + point.errors] if point else [None, 0]
             )
         rows.append(cells)
     if tuned.shared is None:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from cutline.metrics.analysis import Analysis, Start
+from cutline.components.words.formats import named, typed_percent
+from cutline.metrics.analysis import Analysis, Mode, Start
+from cutline.metrics.answer import Answer
 from cutline.metrics.decimals import threshold_text
 
-_LEAD = "At a threshold of {threshold}"
+_LEAD = "At a threshold of {threshold}{at_share}"
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,17 @@ class Terms:
     coverage: Term
     f1: Term
     hit: str
-    miss: str
+    wrong: str
     kinds: tuple[tuple[str, str], ...]
     """The picture's kinds of case: a colour's name, and its caption."""
     roc_auc: str
     reviews: str
+    achieves: str
+    """What a recall amounts to, with a place for it."""
+    errors: str
+    prices: tuple[tuple[str, str], ...]
+    """The fields of `Costs` that apply, each with its label."""
+    each_class: str
 
     @property
     def tiles(self) -> tuple[Term, ...]:
@@ -42,7 +50,7 @@ class Terms:
         return f"{lead}, {self.nothing_accepted}"
 
 
-OWN_LEAD = "With the file’s own predictions"
+OWN_LEAD = "With the file’s own predictions{at_share}"
 
 _PRECISION = "The other {precision} are right: that is the precision."
 _F1 = Term(
@@ -66,7 +74,7 @@ _FLAG = Terms(
         "error",
         "Wrong flags",
         "Error rate",
-        "Of the {accepted} flagged cases, {misses} are not {positive}. " + _PRECISION,
+        "Of the {accepted} flagged cases, {errors} are not {positive}. " + _PRECISION,
     ),
     Term("coverage", "Flagged", "Coverage", "Of all {total} cases, {accepted} are flagged."),
     _F1,
@@ -80,6 +88,10 @@ _FLAG = Terms(
     ),
     "ROC AUC",
     "flags to look at",
+    "catches {}",
+    "false alarms",
+    (("false_alarm", "A false alarm costs"), ("miss", "A miss costs"), ("review", "Looking at a flag costs")),
+    "Review band",
 )
 _POOLED = replace(
     _FLAG,
@@ -98,13 +110,13 @@ _POOLED = replace(
         "error",
         "Wrong labels",
         "Error rate",
-        "Of the {accepted} labels given, {misses} are wrong. " + _PRECISION,
+        "Of the {accepted} labels given, {errors} are wrong. " + _PRECISION,
     ),
     coverage=Term(
         "coverage", "Given", "Coverage", "Of all {total} pairs of a case and a label, {accepted} get a yes."
     ),
     hit="label applies",
-    miss="label does not apply",
+    wrong="label does not apply",
     kinds=(
         ("right", "labels found"),
         ("wrong", "given by mistake"),
@@ -126,7 +138,7 @@ _AUTOMATE = Terms(
         "error",
         "Wrong answers",
         "Error rate",
-        "Of the {accepted} automatic answers, {misses} are wrong. " + _PRECISION,
+        "Of the {accepted} automatic answers, {errors} are wrong. " + _PRECISION,
     ),
     Term(
         "coverage",
@@ -144,13 +156,28 @@ _AUTOMATE = Terms(
     ),
     "ROC AUC of right against wrong",
     "cases for a person",
+    "gets {} of all cases right unaided",
+    "wrong answers",
+    (("false_alarm", "A wrong answer costs"), ("review", "A review costs")),
+    "A threshold for each class",
 )
 
 
+BY_MODE: dict[Mode, Terms] = {"flag": _FLAG, "labels": _FLAG, "automate": _AUTOMATE}
+
+
 def terms_for(analysis: Analysis) -> Terms:
-    if analysis.multilabel is not None:
-        return _POOLED
-    return _AUTOMATE if analysis.mode == "automate" else _FLAG
+    return BY_MODE[analysis.mode] if analysis.multilabel is None else _POOLED
+
+
+def at_share(analysis: Analysis) -> str:
+    """Nothing, unless the figures are for another share of positives than the file's."""
+    share = analysis.positive_share
+    return (
+        ""
+        if share is None
+        else f", where {typed_percent(share)} of cases are {named(analysis.positive or '')}"
+    )
 
 
 def start_note(start: Start) -> str:
@@ -170,7 +197,7 @@ NO_SCORES = (
     "This file has no scores. With a column that says how sure each prediction was, Cutline could also "
     "draw the curves and find the threshold that keeps errors under your limit."
 )
-REVIEW = "To review"
+REVIEW, NO_ANSWER = "To review", "No answer"
 OUTCOMES = {
     (1, 1): ("Caught", "TP"),
     (1, 0): ("Missed", "FN"),
@@ -195,14 +222,19 @@ HOW_TO_READ = {
 
 def range_note(analysis: Analysis, threshold: float) -> str:
     """Nothing, unless a summary lacks the exact counts at this threshold."""
-    if analysis.mode == "labels" or not analysis.sweep.cuts_a_range(threshold):
+    if not analysis.has_threshold or not analysis.sweep.cuts_a_range(threshold):
         return ""
     exact = threshold_text(analysis.sweep.shown(threshold))
     return f"This threshold cuts one of the summary’s ranges, so the counts are those at {exact}."
 
 
-def standpoint(analysis: Analysis, threshold: float | None) -> str:
+def standpoint(answer: Answer) -> str:
     """Which threshold a view is for."""
+    analysis, threshold = answer.analysis, answer.threshold
+    if not analysis.has_threshold:
+        return ""
+    if answer.has_several_thresholds:
+        return f"With the several thresholds in use{at_share(analysis)}."
     shown = analysis.start.threshold if threshold is None else threshold
-    at = "" if shown is None else f"At a threshold of {threshold_text(shown)}. "
-    return at + (start_note(analysis.start) if threshold is None else "The Tune tab changes it.")
+    at = "" if shown is None else f"At a threshold of {threshold_text(shown)}{at_share(analysis)}. "
+    return (at + start_note(analysis.start) * (threshold is None)).strip()

@@ -1,18 +1,39 @@
 """Where to set a classifier's threshold, what that buys, and whether it will hold."""
 
-from cutline.api.cross_validation import cross_validate
 from cutline.api.evaluation import Evaluation
-from cutline.api.inputs import evaluate, load, summarize
+from cutline.api.inputs import evaluate, load, load_sample, summarize
+from cutline.api.scikit_learn import cross_validate, recall_scorer
 from cutline.api.several import ModelComparison, apply, check, compare
+from cutline.metrics.calibration import Calibration, Fault
+from cutline.metrics.checking import Check
 from cutline.metrics.errors import InputError
+from cutline.metrics.groups import Groups
+from cutline.metrics.mistakes import Separation
+from cutline.metrics.per_class import ClassThresholds
+from cutline.metrics.production import CostEstimate, Costs, Forecast
+from cutline.metrics.report import Report
 from cutline.metrics.sklearn_report import classification_report
-from cutline.metrics.targets import Costs
+from cutline.metrics.sweep import Point
+from cutline.metrics.tuning import Tuning
 
+__version__ = "0.2.0"
 __all__ = [
+    "Calibration",
+    "Check",
+    "ClassThresholds",
+    "CostEstimate",
     "Costs",
     "Evaluation",
+    "Fault",
+    "Forecast",
+    "Groups",
     "InputError",
     "ModelComparison",
+    "Point",
+    "Report",
+    "Separation",
+    "Tuning",
+    "__version__",
     "apply",
     "check",
     "classification_report",
@@ -20,5 +41,7 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "load",
+    "load_sample",
+    "recall_scorer",
     "summarize",
 ]

@@ -11,9 +11,9 @@ import cutline
 COUNTING = """
 import gc, sys, threading, time
 from cutline.cli import main
-from cutline.components.panels import memory
-from cutline.loading.source import Source
-memory.GRACE_SECONDS = 1
+from cutline.components.panels import shelf
+from cutline.loading.tables.source import Source
+shelf.KEEP_SECONDS, shelf.HEARTBEAT_SECONDS = 4, 1
 def count():
     while not time.sleep(0.5):
         held = sum(type(one) is Source and type(one.content) is bytes for one in gc.get_objects())
@@ -66,7 +66,7 @@ def test_doubts_are_settled_with_a_click(uploaded):
     assert_shows(page, cutline.load(frame))
     words = frame.assign(actual=frame.actual.map({0: "ham", 1: "spam"}))
     page = uploaded(words.assign(actual=words.actual.mask(words.index == words.actual.argmax(), "Spam")))
-    click(page, "Merge them")
+    click(page, "Read the file this way")
     assert_shows(page, cutline.load(words))
 
 

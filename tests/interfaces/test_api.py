@@ -56,7 +56,7 @@ def test_a_later_change_to_an_array_changes_no_result():
         (([], []), "no rows"),
         (([0, 1], [0.2, 0.7]), "Choose it as the score"),
         ((3, 3), "list or an array"),
-        (([0, 1], None, [0.1, np.inf]), "not a finite number"),
+        (([0, 1], None, [0.1, "high"]), "not a number"),
     ],
 )
 def test_bad_arguments(arguments, message):

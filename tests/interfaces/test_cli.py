@@ -206,7 +206,7 @@ def test_a_decision_in_format_1_opens(run, write):
                     "score_of": ["spam"]}}"""
     record = run("report", SPAM, "--decision", write(stored, "d.json"), "--format", "json").json()
     assert record["point"] == vars(cutline.load(SPAM).at(0.8))
-    for old, new, words in (('version": 1', 'version": 2', "newer Cutline"), ("0.8", '"high"', "damaged")):
+    for old, new, words in (('version": 1', 'version": 3', "newer Cutline"), ("0.8", '"high"', "damaged")):
         assert words in run("report", SPAM, "--decision", write(stored.replace(old, new), "d.json")).err
 
 

@@ -13,8 +13,7 @@ from streamlit.testing.v1 import AppTest
 import cutline
 from cutline.components.panels import datasets
 from cutline.components.words.formats import percent
-from cutline.loading.choices import Choices
-from cutline.loading.source import Source
+from cutline.loading.tables.source import Source
 
 TWO, OTHER = binary(300), binary(300, seed=1)
 KINDS = {
@@ -57,7 +56,7 @@ def test_every_output_has_the_same_figures(path, run, tmp_path):
 
 
 def test_every_view_opens(path, monkeypatch):
-    monkeypatch.setattr(datasets, "preloaded", datasets.Dataset("file", [Source.at(path)], Choices()))
+    monkeypatch.setattr(datasets, "preloaded", datasets.Dataset([Source.at(path)]))
     app = AppTest.from_string(
         "from cutline.components.panels.dashboard import dashboard\ndashboard()", default_timeout=60
     )

@@ -77,7 +77,7 @@ def test_its_rows_can_be_listed_and_given_a_decision(way, write, run, tmp_path):
     path, clean = write(SAVED[way], "no ending"), cutline.load(FRAME)
     found = cutline.load(path)
     assert (
-        found.cases("ant", "ant")[found.reading.choices.truth[0]].tolist()
+        found.cases("ant", "ant")[found.reading.options.truth[0]].tolist()
         == clean.cases("ant", "ant").actual.tolist()
     )
     found.save_decision(decision := tmp_path / "decision.json", 0.8)

@@ -8,7 +8,7 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 import cutline
-from cutline.loading.choices import UnsureError
+from cutline.loading.notes import UnsureError
 
 TWO = binary(200, separation=1.5).round(6)
 Y, P = TWO.actual, TWO.score
@@ -114,9 +114,9 @@ def test_many_classes(tool, write):
     ("columns", "option"),
     [
         ({"label": SAID_WORD, "score": SURE}, "truth"),
-        ({"actual": Y, "old_score": P, "new_score": NOISE}, "score"),
+        ({"actual": Y, "old_score": P, "new_score": NOISE}, "scores"),
         ({"actual": NOISE, "predicted": np.maximum(NOISE, 0.1)}, "truth"),
-        ({"actual": Y, "age": NOISE * 80}, "score"),
+        ({"actual": Y, "age": NOISE * 80}, "scores"),
         ({"a": Y, "b": 1 - SAID, "score": P}, "truth"),
         ({"actual": FOUR.actual, "score": FOUR.prob_ant}, "positive"),
         ({"actual": [0, 0, 1, 1], "predicted": [0, 1, 0, 1], "count": [50, 4, 7, 30]}, "count"),
@@ -126,7 +126,7 @@ def test_many_classes(tool, write):
 def test_a_doubt_is_a_question(columns, option):
     with pytest.raises(UnsureError) as asked:
         cutline.load(columns)
-    assert asked.value.doubt.option == option
+    assert option in [doubt.option for doubt in asked.value.doubts]
 
 
 def test_the_positive_class():

@@ -12,7 +12,7 @@ from made_up import binary, per_class
 from pytest import approx
 
 import cutline
-from cutline.loading import summarize
+from cutline.loading.summary import ranges
 
 ROWS = binary(40_000).assign(site=np.resize(["north", "south", "west"], 40_000))
 ROWS.loc[::1000, "score"] = np.nan
@@ -25,7 +25,7 @@ FRAMES = {
 
 @pytest.fixture(autouse=True)
 def few_ranges(monkeypatch):
-    monkeypatch.setattr(summarize, "MOST_RANGES", 4000)  # so that a small frame's ranges hold many scores
+    monkeypatch.setattr(ranges, "MOST_RANGES", 4000)  # so that a small frame's ranges hold many scores
 
 
 def assert_same_counts(convert):

@@ -71,7 +71,7 @@ def test_each_assured_point_passes_its_own_exact_test():
     for seed in range(20):
         sweep = cutline.load(binary(20_000, share=0.8, seed=seed)).reading.analysis.sweep
         assured = sweep.curve.take(assured_for_error(sweep, 0.05, 0.05))
-        assert 0.01 < binom.cdf(assured.misses, assured.accepted, 0.05).max() <= 0.05
+        assert 0.01 < binom.cdf(assured.errors, assured.accepted, 0.05).max() <= 0.05
 
 
 def test_a_range_of_a_summary_is_taken_in_its_worst_order():

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline.metrics.decimals import threshold_text
-from cutline.metrics.stops import MOST_STOPS, CountsByStop, Folding, choose_stops
+from cutline.metrics.stops import MOST_STOPS, CountsByStop, MatrixLayout, choose_stops
 from cutline.metrics.sweep import Sweep
 
 
@@ -101,7 +101,7 @@ def test_counts_at_each_stop_equal_the_report_there():
     analysis = cutline.load(top_one()).reading.analysis
     stops = choose_stops(analysis.sweep, 40)
     counts = CountsByStop(analysis, stops)
-    matrices, by_class = counts.matrices(Folding.of(analysis)), counts.by_class()
+    matrices, by_class = counts.matrices(MatrixLayout.of(analysis)), counts.by_class()
     for at, threshold in enumerate(stops):
         report = analysis.report(threshold)
         assert matrices[at].tolist() == report.confusion.with_review.tolist()

@@ -2,73 +2,86 @@
 
 from __future__ import annotations
 
-import html
-import math
-import sys
-import tempfile
-import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
+from cutline.api import estimators
+from cutline.api.display import as_plotly, display, framed
+from cutline.api.keywords import TARGET, spelled_out
 from cutline.components.charts import diagnosis, matrix
-from cutline.components.export import records
-from cutline.components.export.brief import Brief, Origin, fixed_figures, target_figures
+from cutline.components.charts.curves import fixed_figures, target_figures
 from cutline.components.export.files import write_whole
 from cutline.components.export.formats import exported, format_of
+from cutline.components.export.records import decision_file
+from cutline.components.export.shared import SharedAnswer
 from cutline.components.words import tables
-from cutline.loading.decisions import stored_columns
-from cutline.loading.grouping import grouping_by
-from cutline.loading.labels import ClassFinder
+from cutline.loading.lexicon.labels import ClassFinder
 from cutline.loading.reading import Reading
 from cutline.metrics import mistakes
 from cutline.metrics.analysis import analyse
+from cutline.metrics.answer import Answer
 from cutline.metrics.calibration import Calibration, Fault, calibration, faults
-from cutline.metrics.decision import decide, decide_each_class
 from cutline.metrics.errors import InputError
-from cutline.metrics.groups import Groups, by_group
-from cutline.metrics.per_class import ClassThresholds, tune_each_class
+from cutline.metrics.groups import Groups
+from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.predictions import Predictions
+from cutline.metrics.question import Question
+from cutline.metrics.recent import Recent
 from cutline.metrics.report import Report
 from cutline.metrics.stops import MOST_STOPS
 from cutline.metrics.sweep import Point
-from cutline.metrics.targets import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Costs, Target
-from cutline.metrics.tuning import Tuning, tune
+from cutline.metrics.targets import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Target
+from cutline.metrics.tuning import Tuning
 
-if TYPE_CHECKING:
-    from cutline.metrics.compare import Comparison
-
-
-def _finite(threshold: float | None) -> float | None:
-    if threshold is not None and not math.isfinite(threshold):
-        raise InputError("The threshold must be a finite number.")
-    return None if threshold is None else float(threshold)
-
-
-def as_plotly(figure: dict[str, Any]) -> Any:
-    import plotly.graph_objects as go
-
-    paper = {"paper_bgcolor": "white", "plot_bgcolor": "white", "template": "none"}
-    return go.Figure(figure["data"], figure["layout"] | paper)
+Choice = float | Tuning | ClassThresholds | None
 
 
 class Evaluation:
-    """Made by `evaluate`, `load` or `cross_validate`. A case is accepted when `score >= threshold`.
+    """What `evaluate`, `load` and `cross_validate` return. A case is accepted when `score >= threshold`.
 
-    Where a method takes a threshold, leaving it out gives the file's own predictions.
+    Attributes
+    ----------
+    mode : {"flag", "automate", "labels"}
+    positive : str or None
+        The class that is flagged.
+    classes : tuple of str
+    rows, skipped_rows : int
+        How many rows are used, and how many are left out.
+
+    Examples
+    --------
+    >>> ev = cutline.load_sample("spam")
+    >>> ev.mode, ev.positive
+    ('flag', 'spam')
     """
 
     def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self._analysis = reading.analysis
-        self.mode = self._analysis.mode
-        self.positive = self._analysis.positive
+        self.reading, self._recent = reading, Recent()
+        self.mode, self.positive = reading.analysis.mode, reading.analysis.positive
         self.classes = reading.predictions.classes
-        self.rows, self.skipped_rows = reading.rows, reading.skipped_rows
+        self.rows, self.skipped_rows = reading.encoded.rows, reading.encoded.skipped_rows
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.rows:,} rows. {self.reading.read_as}>"
+
+    def _repr_html_(self) -> str:
+        return framed(SharedAnswer(self._answer()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evaluation, (self.reading,)
+
+    def _answer(self, choice: Choice = None, views: str | Sequence[str] = (), **more: Any) -> Answer:
+        more["views"] = frozenset([views] if isinstance(views, str) else views)
+        if isinstance(choice, ClassThresholds):
+            question = Question.of(choice.target, each_class=True, together=choice.together, **more)
+        elif isinstance(choice, Tuning):
+            question = Question.of(choice.target, **more)
+        else:
+            question = Question(threshold=None if choice is None else float(choice), **more)
+        return Answer(self.reading, question, remember=self._recent)
 
     @property
     def notices(self) -> list[str]:
@@ -77,82 +90,212 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
+        """Of the data's own predictions."""
         return self.report().accuracy
 
     @property
     def average_precision(self) -> float | None:
         """scikit-learn's in flag mode, and that times accuracy in automate mode. None with no hits."""
-        return self._analysis.average_precision
+        return self.reading.analysis.average_precision
 
     @property
     def roc_auc(self) -> float | None:
         """In automate mode: how well confidence tells right from wrong. None with one outcome."""
-        return self._analysis.roc_auc
+        return self.reading.analysis.roc_auc
 
     def class_roc_aucs(self) -> dict[str, float | None]:
-        """Each class against the rest."""
+        """The ROC AUC of each class against the rest.
+
+        Returns
+        -------
+        dict
+            By class. None for a class with no cases.
+
+        Examples
+        --------
+        >>> cutline.evaluate([0, 0, 1, 1], scores=[0.1, 0.4, 0.35, 0.8]).class_roc_aucs()
+        {'0': 0.75, '1': 0.75}
+        """
         return {label: analyse(self.reading.predictions, "flag", label).roc_auc for label in self.classes}
 
     def at(self, threshold: float) -> Point:
-        """Recall, error rate, coverage and the rest at a threshold."""
-        _finite(threshold)
-        return self._analysis.sweep.at(threshold)
+        """Recall, error rate, coverage and the rest at a threshold.
 
-    def report(self, threshold: float | None = None) -> Report:
-        """Per-class figures, their averages and the confusion matrix."""
-        return self._analysis.report(_finite(threshold))
+        Parameters
+        ----------
+        threshold : float
+            Scores equal to it are accepted, so tied cases move together.
 
-    def tune(
-        self,
-        *,
-        max_error: float | None = None,
-        min_recall: float | None = None,
-        min_coverage: float | None = None,
-        max_reviews: float | None = None,
-        best: str | None = None,
-        costs: Costs | None = None,
-        confidence: float = DEFAULT_CONFIDENCE,
-        positive_share: float | None = None,
-        volume: float | None = None,
-    ) -> Tuning:
-        """The threshold for one target: `.safe` holds on new cases, `.observed` on these."""
-        target = Target.asked(
-            max_error=max_error,
-            min_recall=min_recall,
-            min_coverage=min_coverage,
-            max_reviews=max_reviews,
-            best=best,
-            costs=costs,
-            confidence=confidence,
-            positive_share=positive_share,
-            volume=volume,
-        )
-        return tune(self._analysis, target)
+        Returns
+        -------
+        Point
+
+        Examples
+        --------
+        >>> cutline.evaluate([0, 0, 1, 1], scores=[0.1, 0.4, 0.35, 0.8]).at(0.4).recall
+        0.5
+        """
+        point = self._answer(threshold).point
+        assert point is not None
+        return point
+
+    def report(self, threshold: Choice = None) -> Report:
+        """The figures of each class, their averages and the confusion matrix.
+
+        Parameters
+        ----------
+        threshold : float, Tuning or ClassThresholds, optional
+            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+
+        Returns
+        -------
+        Report
+
+        Examples
+        --------
+        >>> cutline.evaluate([0, 0, 1, 1], [0, 1, 1, 1]).report().confusion.counts.tolist()
+        [[1, 1], [0, 2]]
+        """
+        return self._answer(threshold).report
+
+    @spelled_out(TARGET)
+    def tune(self, **target: Any) -> Tuning:
+        """The threshold for one target.
+
+        Parameters
+        ----------
+        **target
+
+        Returns
+        -------
+        Tuning
+            `.safe` meets the target on new cases too, and `.observed` on these. Either may be None.
+
+        Examples
+        --------
+        >>> ev = cutline.load_sample("spam")
+        >>> ev.tune(max_error=0.05).safe.threshold
+        0.674
+        """
+        tuning = Answer(self.reading, Question.of(Target.asked(**target)), remember=self._recent).tuning
+        assert tuning is not None
+        return tuning
 
     def tune_each_class(
         self, *, max_error: float, confidence: float = DEFAULT_CONFIDENCE, together: bool = False
     ) -> ClassThresholds:
-        """A threshold for each predicted class; for two classes, a review band."""
-        return tune_each_class(self._analysis, Target("max_error", max_error, confidence), together=together)
+        """A threshold for each predicted class; for two classes, a review band.
 
-    def by(self, column: str, threshold: float | None = None) -> Groups:
-        """The figures for each value of a column, or each period of a date."""
-        return by_group(self._analysis, grouping_by(self.reading, column), _finite(threshold))
+        Parameters
+        ----------
+        max_error : float
+            The share of each class's answers that may be wrong.
+        confidence : float, default 0.95
+        together : bool, default False
+            Whether the confidence covers all classes at once, rather than each by itself.
 
-    def confused_pairs(self, threshold: float | None = None) -> pd.DataFrame:
+        Returns
+        -------
+        ClassThresholds
+
+        Examples
+        --------
+        >>> ev = cutline.load_sample("spam")
+        >>> sorted(ev.tune_each_class(max_error=0.05).recommended)
+        ['not spam', 'spam']
+        """
+        asked = {"goal": "max_error", "value": max_error, "confidence": confidence, "together": together}
+        each = self._answer(None, (), each_class=True, **asked).class_thresholds
+        assert each is not None
+        return each
+
+    def by(self, column: str, threshold: Choice = None) -> Groups:
+        """The figures for each value of a column, or each period of a date.
+
+        Parameters
+        ----------
+        column : str
+        threshold : float, optional
+            By default, the data's own predictions stand.
+
+        Returns
+        -------
+        Groups
+
+        Examples
+        --------
+        >>> ev = cutline.evaluate([0, 1, 0, 1], [0, 1, 0, 0], groups={"shop": ["a", "a", "b", "b"]})
+        >>> [group.label for group in ev.by("shop").groups]
+        ['a', 'b']
+        """
+        groups = self._answer(threshold, by=column).groups
+        assert groups is not None
+        return groups
+
+    def confused_pairs(self, threshold: Choice = None) -> pd.DataFrame:
+        """The classes that are most often taken for each other.
+
+        Parameters
+        ----------
+        threshold : float, optional
+            By default, the data's own predictions stand.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pair, the most frequent first.
+
+        Examples
+        --------
+        >>> len(cutline.evaluate(["cat", "dog", "owl"], ["dog", "dog", "owl"]).confused_pairs())
+        1
+        """
         confusion = self.report(threshold).confusion
         return tables.confused_table(mistakes.confused_pairs(confusion) if confusion else []).frame
 
-    def cases(self, true: object, predicted: object, threshold: float | None = None) -> pd.DataFrame:
-        """The rows behind one cell of the matrix, the most confident first."""
-        if self._analysis.multilabel is not None:
+    def cases(self, true: object, predicted: object, threshold: Choice = None) -> pd.DataFrame:
+        """The rows behind one cell of the matrix.
+
+        Parameters
+        ----------
+        true, predicted : class
+        threshold : float, optional
+            By default, the data's own predictions stand.
+
+        Returns
+        -------
+        DataFrame
+            All columns of those rows, the most confident first.
+
+        Examples
+        --------
+        >>> len(cutline.evaluate(["cat", "dog", "owl"], ["dog", "dog", "owl"]).cases("cat", "dog"))
+        1
+        """
+        analysis, table = self.reading.analysis, self.reading.table
+        if analysis.multilabel is not None:
             raise InputError("With several labels a case, choose one with positive= first.")
-        row, column = (_code(self._analysis.classes, label) for label in (true, predicted))
-        found = mistakes.cases_in_cell(self._analysis, row, column, _finite(threshold))
-        return self.reading.table.cells(self.reading.table.columns, self.reading.table_rows[found])
+        row, column = (_code(analysis.classes, label) for label in (true, predicted))
+        found = mistakes.cases_in_cell(analysis, row, column, self._answer(threshold).answers)
+        return table.cells(table.columns, self.reading.table_rows[found])
 
     def separation(self, first: object, second: object) -> mistakes.Separation:
-        """How well the scores tell two classes apart."""
+        """How well the scores tell two classes apart.
+
+        Parameters
+        ----------
+        first, second : class
+
+        Returns
+        -------
+        Separation
+
+        Examples
+        --------
+        >>> scores = [[0.7, 0.2, 0.1], [0.3, 0.6, 0.1], [0.1, 0.1, 0.8]]
+        >>> cutline.evaluate(["cat", "dog", "owl"], scores=scores).separation("cat", "dog").overlap
+        (0, 0)
+        """
         predictions = self.reading.predictions
         if not mistakes.has_score_for_each_class(predictions):
             raise InputError("Separation needs one label a case, and a score for each class.")
@@ -160,102 +303,202 @@ class Evaluation:
         return mistakes.separation(predictions, _code(self.classes, first), _code(self.classes, second))
 
     def calibration(self) -> Calibration | None:
-        """The reliability table, Brier score and log loss; None unless the scores are probabilities."""
-        return calibration(self._analysis)
+        """The reliability table, Brier score and log loss.
+
+        Returns
+        -------
+        Calibration or None
+            None unless the scores are probabilities.
+
+        Examples
+        --------
+        >>> cutline.evaluate([0, 1], scores=[0.5, 0.5]).calibration().brier
+        0.25
+        """
+        return calibration(self.reading.analysis)
 
     def faults(self, max_error: float = DEFAULT_MAX_ERROR) -> list[Fault]:
-        """A tie at the top, an error floor, or confident mistakes."""
-        return faults(self._analysis, max_error)
+        """What in the scores stands in the way of an error target.
 
-    def brief(
-        self,
-        threshold: float | Tuning | ClassThresholds | None = None,
-        *,
-        title: str = "",
-        note: str = "",
-        by: str | None = None,
-        comparison: Comparison | None = None,
-    ) -> Brief:
-        """What every export is made from. `threshold` may be the result of `tune` or `tune_each_class`."""
-        analysis, columns = self._analysis, stored_columns(self.reading)
-        tuning = each = decision = None
-        if isinstance(threshold, ClassThresholds):
-            each, threshold = threshold, threshold.shared_threshold
-            decision = decide_each_class(analysis, each, columns) if each.recommended else None
-            tuning = tune(analysis, each.target)
-        else:
-            if isinstance(threshold, Tuning):
-                tuning, threshold = (
-                    threshold,
-                    threshold.recommended.threshold if threshold.recommended else None,
-                )
-            if (threshold := _finite(threshold)) is not None:
-                decision = decide(analysis, threshold, tuning, columns)
-        groups = self.by(by, threshold) if by else None
-        origin = Origin.of(self.reading)
-        return Brief(
-            analysis, origin, threshold, tuning, title, note, groups, comparison, each, decision=decision
-        )
+        Parameters
+        ----------
+        max_error : float, default 0.05
+
+        Returns
+        -------
+        list of Fault
+            A tie at the top, an error floor, or confident mistakes.
+
+        Examples
+        --------
+        >>> cutline.load_sample("spam").faults()
+        []
+        """
+        return faults(self.reading.analysis, max_error)
 
     def tables(
-        self, threshold: float | Tuning | None = None, *, by: str | None = None
+        self, threshold: Choice = None, *, by: str | None = None, views: Sequence[str] = ()
     ) -> dict[str, pd.DataFrame]:
-        """DataFrames named "report", "matrix", "thresholds" and, with `by`, "groups"."""
-        return {one.title.lower(): one.frame for one in self.brief(threshold, by=by).listings()}
+        """The tables of a workbook.
 
-    def figures(self, threshold: float | Tuning | None = None) -> dict[str, Any]:
-        """Plotly figures by name, as far as the data supports them."""
-        brief, analysis, found = self.brief(threshold), self._analysis, {}
-        if self.mode != "labels":
-            stops = brief.stops(MOST_STOPS)
-            found = target_figures(analysis, stops, brief.tuning) | fixed_figures(analysis, stops)
-        if brief.report.confusion is not None:
-            found["matrix"] = matrix.confusion_matrix(brief.report.confusion, self.positive)
-        if reliability := self.calibration():
+        Parameters
+        ----------
+        threshold : float, Tuning or ClassThresholds, optional
+            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        by : str, optional
+            A column to group by.
+        views : list of str, optional
+            Further views by name, as for `--view`.
+
+        Returns
+        -------
+        dict of DataFrame
+            By name, as far as the data supports them.
+
+        Examples
+        --------
+        >>> list(cutline.load_sample("spam").tables(by="has_dollar_sign"))
+        ['report', 'matrix', 'thresholds', 'groups']
+        """
+        shared = SharedAnswer(self._answer(threshold, views, by=by))
+        return {one.title.lower(): one.frame for one in shared.listings()}
+
+    def figures(self, threshold: Choice = None, *, views: Sequence[str] = ()) -> dict[str, Any]:
+        """The charts.
+
+        Parameters
+        ----------
+        threshold : float, Tuning or ClassThresholds, optional
+            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        views : list of str, optional
+            Further views by name, as for `--view`. Their charts go by their titles.
+
+        Returns
+        -------
+        dict of plotly.graph_objects.Figure
+            By name, as far as the data supports them.
+
+        Examples
+        --------
+        >>> "inverted" in cutline.load_sample("spam").figures()
+        True
+        """
+        answer, found = self._answer(threshold, views), {}
+        if (analysis := answer.analysis).has_threshold:
+            stops = answer.stops(MOST_STOPS)
+            found = target_figures(analysis, stops, answer.tuning) | fixed_figures(analysis, stops)
+        if answer.report.confusion is not None:
+            found["matrix"] = matrix.confusion_matrix(answer.report.confusion, self.positive)
+        if reliability := calibration(analysis):
             found["calibration"] = diagnosis.reliability(reliability)
+        for section in SharedAnswer(answer).sections:
+            found |= section.figures()
         return {name: as_plotly(figure) for name, figure in found.items()}
 
     def save(
         self,
         path: str | Path,
-        threshold: float | Tuning | ClassThresholds | None = None,
+        threshold: Choice = None,
         *,
         title: str = "",
         note: str = "",
         by: str | None = None,
+        views: Sequence[str] = (),
     ) -> None:
-        """Write a page (.html), a workbook (.xlsx), or the report (.json, .csv, .txt)."""
+        """Write a page, a workbook or a report.
+
+        Parameters
+        ----------
+        path : str or Path
+            Its ending picks the format: .html, .xlsx, .json, .csv, .txt or .md.
+        threshold : float, Tuning or ClassThresholds, optional
+            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        title, note : str, optional
+            Shown at the top.
+        by : str, optional
+            A column to group by.
+        views : list of str, optional
+            Further views by name, as for `--view`.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> ev = cutline.load_sample("spam")
+        >>> ev.save("spam.html", ev.tune(max_error=0.05), title="The spam filter")
+        """
         form = format_of(path)
-        write_whole(path, exported(self.brief(threshold, title=title, note=note, by=by), form))
+        self.reading.require_other_file(path)
+        write_whole(path, exported(SharedAnswer(self._answer(threshold, views, by=by), title, note), form))
 
-    def save_decision(self, path: str | Path, threshold: float | Tuning | ClassThresholds) -> None:
-        """Write the small JSON file that `check`, `apply` and the dashboard read."""
-        decision = self.brief(threshold).decision
-        if decision is None:
+    def save_decision(self, path: str | Path, threshold: Choice) -> None:
+        """Write the small JSON file that `check`, `apply` and the dashboard read.
+
+        Parameters
+        ----------
+        path : str or Path
+        threshold : float, Tuning or ClassThresholds
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> ev = cutline.load_sample("spam")
+        >>> ev.save_decision("decision.json", ev.tune(max_error=0.05))
+        """
+        if (decision := self._answer(threshold).decision) is None:
             raise InputError("No threshold meets that target, so there is no decision to save.")
-        write_whole(path, records.decision_file(decision))
+        self.reading.require_other_file(path)
+        write_whole(path, decision_file(decision))
 
-    def _repr_html_(self) -> str:
-        return _framed(self.brief())
+    def as_classifier(self, estimator: Any, threshold: float | Tuning) -> Any:
+        """A scikit-learn classifier that flags at this threshold.
 
-    def show(self, threshold: float | Tuning | None = None) -> None:
-        """Show the live page: in a notebook under the cell, and elsewhere in the browser."""
-        brief, ipython = self.brief(threshold), sys.modules.get("IPython")
-        if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
-            ipython.display.display({"text/html": _framed(brief)}, raw=True)
-            return
-        with tempfile.NamedTemporaryFile(prefix="cutline-", suffix=".html", delete=False) as file:
-            file.write(exported(brief, "html"))
-        webbrowser.open(Path(file.name).as_uri())
+        Parameters
+        ----------
+        estimator : classifier of two classes
+            The one that gave the scores. If it is fitted, it is frozen and the result predicts at once.
+        threshold : float or Tuning
+            Of a tuning, the safe threshold is taken, or else the observed one.
+
+        Returns
+        -------
+        sklearn.model_selection.FixedThresholdClassifier
+
+        Examples
+        --------
+        >>> from sklearn.datasets import make_classification
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> X, y = make_classification(500, random_state=0)
+        >>> ev = cutline.cross_validate(LogisticRegression(), X, y)
+        >>> strict = ev.as_classifier(LogisticRegression(), ev.tune(max_error=0.1)).fit(X, y)
+        >>> strict.predict(X).shape
+        (500,)
+        """
+        return estimators.at_threshold(estimator, self.reading, self._answer(threshold).threshold)
+
+    def show(self, threshold: Choice = None) -> None:
+        """Show the live page: in a notebook under the cell, and elsewhere in the browser.
+
+        Parameters
+        ----------
+        threshold : float, Tuning or ClassThresholds, optional
+            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> cutline.load_sample("spam").show(0.8)
+        """
+        display(SharedAnswer(self._answer(threshold)))
 
 
 def _code(classes: tuple[str, ...], label: object) -> int:
     return classes.index(ClassFinder(classes).require(str(label)))
-
-
-def _framed(brief: Brief) -> str:
-    page = html.escape(exported(brief, "html").decode())
-    return (
-        '<iframe title="Cutline" sandbox="allow-scripts allow-downloads" '
-        f'style="width:100%;height:1150px;border:0" srcdoc="{page}"></iframe>'
-    )

@@ -9,71 +9,129 @@ import numpy as np
 import pandas as pd
 
 from cutline.api.evaluation import Evaluation
-from cutline.loading.choices import Choices
-from cutline.loading.formats import open_table
-from cutline.loading.frames import FrameTable
-from cutline.loading.join import joined
+from cutline.api.keywords import READING, spelled_out
+from cutline.loading.arranging import one_table, rows_asked_for
+from cutline.loading.lexicon.cells import cell_text
+from cutline.loading.options import Options
 from cutline.loading.reading import read
-from cutline.loading.table import Table, cell_text
-from cutline.metrics.errors import InputError
+from cutline.loading.tables.frames import FrameTable
+from cutline.metrics.errors import InputError, listed, quoted, require
+from cutline.sample_data import FOLDER, SAMPLES
+
+_ABOUT_ARRAYS = (
+    "positive",
+    "mode",
+    "score_of",
+    "labels",
+    "variants",
+    "blank_truth",
+    "blank_prediction",
+    "where",
+)
 
 
+@spelled_out(READING)
 def load(data: Any, predictions: Any = None, *, by: str | Sequence[str] = (), **options: Any) -> Evaluation:
-    """Read a path or a frame. With `predictions`, `data` holds the truth and the two are joined.
+    """Read a file or a frame. What the keywords leave out is worked out; a doubt raises `InputError`.
 
-    Options name what Cutline should not guess: truth, prediction, score, score_of, positive, mode,
-    weight, count, variants, labels, id, sheet, encoding, separator. A doubtful guess raises `InputError`.
+    Parameters
+    ----------
+    data : path or frame
+        A DuckDB, Dask or Spark frame, or a Polars LazyFrame, is summarized where it lives.
+    predictions : path or frame, optional
+        Joined to `data`, where one holds the truth and the other the predictions.
+    by : str or list of str, optional
+        The columns that a summary keeps for `Evaluation.by`.
+    **options
 
-    A DuckDB, Dask or Spark frame, or a Polars LazyFrame, is summarized where it lives; `by` names
-    the columns to keep for `Evaluation.by`.
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"fraud": [0, 0, 1, 1], "risk": [0.1, 0.4, 0.35, 0.8]})
+    >>> cutline.load(frame, truth="fraud", score="risk").roc_auc
+    0.75
     """
-    choices = Choices.given(options)
+    told = Options.given(options)
     if _is_lazy(data):
-        data, choices = _summary(data, choices, by)
-    return Evaluation(
-        read(one_table([data, *([] if predictions is None else [predictions])], choices), choices).certain()
-    )
+        data, told = summarize(data, by=by, **options), Options()
+    table, doubts = one_table([data] if predictions is None else [data, predictions], told)
+    if predictions is not None and any(doubt.option == "truth_file" for doubt in doubts):
+        doubts = tuple(doubt for doubt in doubts if doubt.option != "truth_file")  # the order says it
+    return Evaluation(read(table, told, (), doubts))
 
 
-def one_table(sources: Sequence[Any], choices: Choices) -> Table:
-    tables = joined([open_table(source, choices) for source in sources], choices.id)
-    if len(tables) > 1:
-        raise InputError("Each of these has its own predictions. Give one, or compare them.")
-    return tables[0]
+def load_sample(name: str) -> Evaluation:
+    """One of the files that come with Cutline.
+
+    Parameters
+    ----------
+    name : str
+        Such as "spam", "digits-good" or "fraud".
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> cutline.load_sample("digits-good").mode
+    'automate'
+    """
+    require(name in SAMPLES, f"There is no sample {quoted(name)}. Pick one of {listed(list(SAMPLES))}.")
+    return load(FOLDER / SAMPLES[name].files[0], **SAMPLES[name].options)
 
 
+@spelled_out(READING)
 def summarize(
     data: Any, *, by: str | Sequence[str] = (), progress: Callable[[str], None] | None = None, **options: Any
 ) -> pd.DataFrame:
-    """The small table of counts behind a large frame. Saved as Parquet or CSV, it opens like any file."""
-    return _summary(data, Choices.given(options), by, progress)[0]
+    """The small table of counts behind a large frame.
+
+    Parameters
+    ----------
+    data : DuckDB, Dask, Spark or Polars frame
+    by : str or list of str, optional
+        The columns to keep for grouping.
+    progress : callable, optional
+        Is given a line of text at each step, and each notice.
+    **options
+
+    Returns
+    -------
+    DataFrame
+        Saved as Parquet or CSV, it opens like any file.
+
+    Examples
+    --------
+    >>> import duckdb
+    >>> rows = duckdb.sql("select range % 2 as y_true, range % 4 / 4 as score from range(1000)")
+    >>> cutline.summarize(rows)["cutline_count"].tolist()
+    [250, 250, 250, 250]
+    """
+    from cutline.loading.summary.query import summarize_frame
+
+    groups = [by] if isinstance(by, str) else by
+    return summarize_frame(data, Options.given(options), groups, progress or (lambda _: None))
 
 
 def _is_lazy(data: Any) -> bool:
     if isinstance(data, str | Path | pd.DataFrame):
         return False
-    from cutline.loading.summarize import is_lazy
+    from cutline.loading.summary.query import is_lazy
 
     return is_lazy(data)
 
 
-def _summary(
-    data: Any, choices: Choices, by: str | Sequence[str], progress: Callable[[str], None] | None = None
-) -> tuple[pd.DataFrame, Choices]:
-    from cutline.loading import summarize
-
-    return summarize.summarize(
-        data, choices, [by] if isinstance(by, str) else by, progress or (lambda _: None)
-    )
-
-
+@spelled_out({name: READING[name] for name in _ABOUT_ARRAYS})
 def evaluate(
     y_true: Any,
     y_pred: Any = None,
     scores: Any = None,
     *,
-    positive: object = None,
-    mode: str | None = None,
     classes: Sequence[object] | None = None,
     sample_weight: Any = None,
     counts: Any = None,
@@ -84,14 +142,25 @@ def evaluate(
 
     Parameters
     ----------
-    y_true, y_pred : shape (cases,), or (cases, labels) of 0 and 1 for several labels a case
-    scores : shape (cases,) or (cases, classes)
+    y_true, y_pred : array-like of shape (cases,)
+        Or (cases, labels) of 0 and 1, for several labels a case. With scores, `y_pred` may be left out.
+    scores : array-like of shape (cases,) or (cases, classes), optional
         The positive class's score, the predicted class's confidence, or a score for each class.
-    classes : the class of each column of `scores`; by default a frame's own names, or sorted order.
-    sample_weight, counts : shape (cases,). Counts stand for identical cases, and keep every assurance.
-    groups : a dict or frame of further columns, for `Evaluation.by`.
+    classes : list, optional
+        The class of each column of `scores`. By default a frame's own names, or sorted order.
+    sample_weight, counts : array-like of shape (cases,), optional
+        Counts stand for identical cases, and keep every assurance.
+    groups : dict or frame, optional
+        Further columns, for `Evaluation.by` and `where`.
+    **options
 
-    >>> evaluate([0, 0, 1, 1], scores=[0.1, 0.4, 0.35, 0.8]).roc_auc
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> cutline.evaluate([0, 0, 1, 1], scores=[0.1, 0.4, 0.35, 0.8]).roc_auc
     0.75
     """
     if y_pred is None and scores is None:
@@ -114,28 +183,26 @@ def evaluate(
         columns = {str(name): _series(others[name]) for name in getattr(others, "columns", others)} | columns
     if len(lengths := {len(column) for column in columns.values()}) > 1:
         raise InputError(f"The arrays differ in length: {', '.join(map(str, sorted(lengths)))}.")
-    choices = Choices.given({"positive": positive, "mode": mode, **options})
-    choices = replace(
-        choices,
+    told = Options.given(options)
+    told = replace(
+        told,
         truth=tuple(truth),
         prediction=tuple(roles["prediction"]),
         scores=tuple(roles["scores"]),
         weight=next(iter(roles["weight"]), ""),
         count=next(iter(roles["count"]), ""),
-        score_of=choices.score_of
+        score_of=told.score_of
         or (tuple(names) if names and len(names) == len(roles["scores"]) and not labels else None),
     )
-    table = FrameTable("the arrays given", pd.DataFrame(columns, copy=False))
-    return Evaluation(read(table, choices, labels or ()).certain())
+    return Evaluation(read(rows_asked_for(FrameTable("the arrays given", columns), told), told, labels or ()))
 
 
 def _series(values: Any) -> "pd.Series[Any]":
     """A copy, so that a later change to the caller's array changes no result."""
     if isinstance(values, pd.Series | pd.Index | pd.Categorical):
-        return pd.Series(values).reset_index(drop=True)
-    series: pd.Series[Any] = pd.Series(
-        values if isinstance(values, list | tuple) else np.asarray(values), copy=True
-    )
+        return pd.Series(values, copy=True).reset_index(drop=True)
+    is_list = isinstance(values, list | tuple) and not (len(values) and isinstance(values[0], np.float32))
+    series: pd.Series[Any] = pd.Series(values if is_list else np.asarray(values), copy=True)
     return series
 
 

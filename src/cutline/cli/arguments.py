@@ -4,10 +4,15 @@ import argparse
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from cutline.components.export.formats import FORMATS
-from cutline.metrics.targets import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR
+from cutline.components.sections.views import NAMED
+from cutline.loading.options import ABOUT
+from cutline.metrics.goals import GOALS, LIMITS
+from cutline.metrics.production import Costs
+from cutline.metrics.targets import DEFAULT_CONFIDENCE
 
 _COMMANDS = {
     "report": "the classification report and the confusion matrix",
@@ -16,6 +21,7 @@ _COMMANDS = {
     "apply": "add a saved decision to each row of a file",
     "summarize": "reduce files too large for memory to a small table of counts",
 }
+_TAKES = {"column": "COL", "class": "LABEL", "text": "TEXT"}
 _EXIT = "exit status: 0 done, 1 the target is not met or the decision is broken, 2 bad input"
 
 
@@ -57,25 +63,26 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "how to read the file (Cutline works out what you leave out)"
     ).add_argument
-    several: dict[str, Any] = {"action": "append", "metavar": "COL"}
-    add("--truth", **several, help="the true class; once for each 0/1 column if cases have several labels")
-    add("--prediction", **several, help='the predicted class, or "" for none')
-    add("--score", **several, dest="scores", help='a score; once for each class, or "" for none')
-    add("--score-of", action="append", metavar="LABEL", help='whose score it is: a class, or "predicted"')
-    add("--positive", metavar="LABEL", help="the class to flag")
-    add("--mode", choices=("flag", "automate"))
-    add("--weight", metavar="COL", help="sample weights")
-    add("--count", metavar="COL", help="how many identical cases each row stands for")
-    add("--variants", choices=("merge", "keep"), help='what to do with a stray "Spam" among "spam"')
-    add("--labels", choices=("one", "several"), help="how many labels a cell of the truth holds")
-    add("--id", metavar="COL", help='joins two files; "" pairs them by row')
-    add("--sheet", metavar="NAME")
-    add("--encoding", metavar="NAME")
-    add("--separator", metavar="CHAR")
+    for name, about in ABOUT.items():
+        takes = about.takes
+        kind: dict[str, Any] = {"choices": takes} if isinstance(takes, tuple) else {"metavar": _TAKES[takes]}
+        add(
+            flag_of(name),
+            dest=name,
+            action="append" if about.repeats else "store",
+            help=about.help.replace("%", "%%"),
+            **kind,
+        )
+
+
+def flag_of(option: str) -> str:
+    return "--" + ABOUT[option].flag.replace("_", "-")
 
 
 def _output_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
+    add("--by", metavar="COL", help="the figures for each group, period or fold")
+    add("--view", action="append", default=[], choices=NAMED, help="a further view; repeatable")
     add("--format", choices=FORMATS, help="by default, follows the ending of PATH")
     add("-o", "--output", metavar="PATH")
     add("--title", default="", help="for a page or workbook")
@@ -102,40 +109,39 @@ def _report(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--threshold", type=number, metavar="T", help="accept scores of T or more")
     either.add_argument("--decision", metavar="FILE", help="tell whether a saved decision still holds")
-    parser.add_argument("--by", metavar="COL", help="the figures for each group, period or fold")
     parser.add_argument("--mistakes", action="store_true", help="confused pairs, calibration and faults")
+    _production_options(parser)
     _output_options(parser)
 
 
-def _tune(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("target (give one; shares as 0.05 or 5%%)").add_argument
-    add("--max-error", type=number, metavar="E")
-    add("--min-recall", type=number, metavar="R")
-    add("--min-coverage", type=number, metavar="C")
-    add("--max-reviews", type=number, metavar="N", help="out of --volume cases, or of the file's")
+def _target_options(parser: argparse.ArgumentParser, title: str) -> None:
+    add = parser.add_argument_group(f"{title} (shares as 0.05 or 5%)").add_argument
+    for name in LIMITS:
+        letter = "N" if GOALS[name].unit == "cases" else "S"
+        add(f"--{name.replace('_', '-')}", type=number, metavar=letter, help=GOALS[name].does.format(letter))
     add("--best", metavar="f1|f2|f0.5|youden")
-    for price in ("false-alarm", "miss", "review"):
-        add(f"--cost-{price}", type=number, metavar="PRICE")
-    add = parser.add_argument_group("conditions").add_argument
-    add(
-        "--confidence",
-        type=number,
-        default=DEFAULT_CONFIDENCE,
-        metavar="C",
-        help="of the safe threshold; 0.95",
-    )
+    for price in fields(Costs):
+        add(f"--cost-{price.name.replace('_', '-')}", type=number, metavar="PRICE")
+    add("--confidence", type=number, metavar="C", help=f"of the safe threshold; {DEFAULT_CONFIDENCE}")
+    _production_options(parser)
+
+
+def _production_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("in production").add_argument
+    add("--positive-share", type=number, metavar="S", help="the share of positives, if it is not the file's")
+    add("--volume", type=number, metavar="N", help="the number of cases, which --max-reviews is out of")
+
+
+def _tune(parser: argparse.ArgumentParser) -> None:
+    _target_options(parser, "one target")
+    add = parser.add_argument_group("several thresholds").add_argument
     add("--each-class", action="store_true", help="a threshold for each predicted class, or a review band")
-    add("--together", action="store_true", help="with --each-class: assure all classes at once")
-    add("--positive-share", type=number, metavar="S", help="the share of positives in production")
-    add("--volume", type=number, metavar="N", help="the number of cases in production")
-    add("--by", metavar="COL", help="add groups to a page or workbook")
+    add("--together", action="store_true", help="assure all of them at once")
     _output_options(parser)
 
 
 def _compare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--max-error", type=number, default=DEFAULT_MAX_ERROR, metavar="E", help="compare recall here; 0.05"
-    )
+    _target_options(parser, "a target to compare at")
     _output_options(parser)
 
 

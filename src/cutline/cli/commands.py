@@ -2,32 +2,35 @@
 
 import argparse
 import shlex
+import tempfile
 from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
 
-from cutline.api.evaluation import Evaluation
-from cutline.api.inputs import one_table
+from cutline import __version__
+from cutline.api.keywords import TARGET
 from cutline.cli.output import chosen_format, deliver, require_other_file, show, tell
-from cutline.components.export import records, text
+from cutline.components.sections.views import MISTAKES
 from cutline.components.words.terms import range_note
-from cutline.loading.choices import Choices
-from cutline.loading.decisions import decision_columns, read_decision, read_for
-from cutline.loading.formats import open_table
-from cutline.loading.join import joined
+from cutline.loading.applying import Applier
+from cutline.loading.arranging import arranged, open_files
+from cutline.loading.decisions import read_decision, read_files_for
 from cutline.loading.models import as_models, read_models
-from cutline.loading.reading import Reading, read
-from cutline.loading.source import Source
-from cutline.metrics import compare as comparing
-from cutline.metrics import tuning
-from cutline.metrics.decision import check
+from cutline.loading.options import ABOUT, Options
+from cutline.loading.reading import Reading, read_files
+from cutline.loading.tables.formats import open_table
+from cutline.loading.tables.source import Source
+from cutline.metrics.answer import Answer
 from cutline.metrics.errors import InputError
-from cutline.metrics.per_class import tune_each_class
-from cutline.metrics.targets import Costs, Target
+from cutline.metrics.production import Costs
+from cutline.metrics.question import Question
+from cutline.metrics.targets import Target
 
 _LONG_READ = 300 * 1024**2
 
 
-def _choices(args: argparse.Namespace) -> Choices:
-    return Choices.given({choice.name: getattr(args, choice.name) for choice in fields(Choices)})
+def _options(args: argparse.Namespace) -> Options:
+    return Options.given({name: getattr(args, name) for name in ABOUT})
 
 
 def _sources(args: argparse.Namespace) -> list[Source]:
@@ -38,26 +41,34 @@ def _sources(args: argparse.Namespace) -> list[Source]:
     return sources
 
 
-def _announced(reading: Reading) -> Evaluation:
-    reading.certain()
+def _announced(reading: Reading) -> Reading:
     for notice in reading.notices:
         tell(notice)
     if reading.backwards_remedy is not None:
         tell(f"{reading.backwards_notice} If so, pass --score-of {shlex.quote(reading.backwards_remedy)}.")
-    return Evaluation(reading)
+    return reading
+
+
+def _target(args: argparse.Namespace) -> dict[str, Any]:
+    prices = {price.name: getattr(args, f"cost_{price.name}") for price in fields(Costs)}
+    prices = {name: price for name, price in prices.items() if price is not None}
+    asked = {name: value for name in TARGET if (value := getattr(args, name, None)) is not None}
+    return asked | {"costs": Costs(**prices) if prices else None}
+
+
+def _with_views(question: Question, args: argparse.Namespace, *more: str) -> Question:
+    return replace(question, by=args.by, views=frozenset([*args.view, *more]))
 
 
 def dashboard(args: argparse.Namespace) -> int:
     if args.version:
-        from importlib.metadata import version
-
-        print(f"cutline {version('cutline')}")
+        print(f"cutline {__version__}")
         return 0
     from cutline.components.panels.server import serve
 
     serve(
         _sources(args),
-        _choices(args),
+        _options(args),
         args.host,
         args.port,
         args.allow_host,
@@ -67,67 +78,35 @@ def dashboard(args: argparse.Namespace) -> int:
 
 
 def report(args: argparse.Namespace) -> int:
-    form, choices = chosen_format(args), _choices(args)
-    decision = read_decision(Source.at(args.decision)) if args.decision else None
-    table = one_table(_sources(args), choices)
-    evaluation = _announced(read_for(decision, table, choices) if decision else read(table, choices))
-    threshold = decision.threshold if decision else args.threshold
-    brief = evaluation.brief(threshold, title=args.title, note=args.note, by=args.by)
-    if threshold is not None and (note := range_note(brief.analysis, threshold)):
+    form, options = chosen_format(args), _options(args)
+    saved = read_decision(Source.at(args.decision)) if args.decision else None
+    question = Question.behind(saved) if saved else Question(threshold=args.threshold)
+    if saved and (args.positive_share or args.volume):
+        raise InputError("A decision is checked at its own share of positives and volume. Leave those out.")
+    if not saved:
+        question = replace(question, positive_share=args.positive_share, volume=args.volume)
+    question = _with_views(question, args, *(MISTAKES if args.mistakes else ()))
+    files = _sources(args)
+    reading = _announced(read_files_for(saved, files, options) if saved else read_files(files, options))
+    answer = Answer(reading, question, saved=saved)
+    if answer.threshold is not None and (note := range_note(answer.analysis, answer.threshold)):
         tell(note)
-    if decision:
-        brief = replace(brief, check=check(decision, brief.analysis))
-    show(
-        args,
-        form,
-        brief,
-        lambda: text.report_text(brief) + ("\n" + text.diagnosis_text(brief) if args.mistakes else ""),
-        lambda: records.report_record(brief, diagnose=args.mistakes),
-    )
-    return int(brief.check is not None and brief.check.verdict == "broken")
+    return show(args, form, answer)
 
 
 def tune(args: argparse.Namespace) -> int:
-    form, choices = chosen_format(args), _choices(args)
-    prices = {
-        name: price
-        for name in ("false_alarm", "miss", "review")
-        if (price := getattr(args, f"cost_{name}")) is not None
-    }
-    asked = (
-        "max_error",
-        "min_recall",
-        "min_coverage",
-        "max_reviews",
-        "best",
-        "confidence",
-        "positive_share",
-        "volume",
-    )
-    target = Target.asked(
-        costs=Costs(**prices) if prices else None, **{name: getattr(args, name) for name in asked}
-    )
-    evaluation = _announced(read(one_table(_sources(args), choices), choices))
-    analysis = evaluation.reading.analysis
-    each = (
-        tune_each_class(analysis, target, together=args.together)
-        if args.each_class or args.together
-        else None
-    )
-    answer = each or tuning.tune(analysis, target)
-    brief = evaluation.brief(answer, title=args.title, note=args.note, by=args.by)
-    show(args, form, brief, lambda: text.tune_text(brief), lambda: records.tune_record(brief))
-    return int(not (answer.met if isinstance(answer, tuning.Tuning) else answer.assured))
+    form, options, each_class = chosen_format(args), _options(args), args.each_class or args.together
+    question = Question.of(Target.asked(**_target(args)), each_class=each_class, together=args.together)
+    answer = Answer(_announced(read_files(_sources(args), options)), _with_views(question, args))
+    assert answer.tuning is not None
+    return show(args, form, answer) or int(not (answer.has_several_thresholds or answer.tuning.met))
 
 
 def compare(args: argparse.Namespace) -> int:
-    form, choices = chosen_format(args), _choices(args)
-    tables = joined([open_table(source, choices) for source in _sources(args)], choices.id)
-    evaluations = [_announced(reading) for reading in read_models(tables, choices)]
-    found = comparing.compare(as_models([one.reading for one in evaluations]), args.max_error)
-    brief = evaluations[0].brief(title=args.title, note=args.note, comparison=found)
-    show(args, form, brief, lambda: text.comparison_text(found), lambda: records.comparison_record(found))
-    return 0
+    form, options, question = chosen_format(args), _options(args), Question.asked(**_target(args))
+    tables = arranged(open_files(_sources(args), options), options)
+    readings = [_announced(reading) for reading in read_models(tables, options)]
+    return show(args, form, Answer(readings[0], _with_views(question, args), lambda: as_models(readings)))
 
 
 def apply(args: argparse.Namespace) -> int:
@@ -136,25 +115,25 @@ def apply(args: argparse.Namespace) -> int:
     require_other_file(args)
     if len(args.files) > 1:
         raise InputError("A decision is applied to one file at a time.")
-    choices = _choices(args)
-    decision, table = read_decision(Source.at(args.decision)), one_table(_sources(args), choices)
-    if args.output and not table.can_be_named(args.output):
-        raise InputError("The output keeps the format of the input, so give it the same ending.")
-    columns = decision_columns(decision, table, choices)
-    if table.is_untyped:
-        safe = {text: inert(text) for values in columns.values() for text in set(values)}
-        columns = {name: list(map(safe.__getitem__, values)) for name, values in columns.items()}
-    deliver(args, table.with_columns(columns))
+    options, decision = _options(args), read_decision(Source.at(args.decision))
+    with tempfile.TemporaryDirectory() as scratch:
+        table = open_table(Source.at(args.files[0], Path(scratch)), options)
+        if args.output and not table.can_be_named(args.output):
+            raise InputError("The output keeps the format of the input, so give it the same ending.")
+        applier = Applier(decision, table, options)
+        deliver(args, applier.rewritten(inert))
+        for notice in applier.notices:
+            tell(notice)
     return 0
 
 
 def summarize(args: argparse.Namespace) -> int:
-    from cutline.loading.big_files import summarize_files
+    from cutline.loading.summary.files import files_matching, summarize_files
 
-    require_other_file(args)
+    require_other_file(args, files := files_matching(args.files))
     if not args.output.lower().endswith((".parquet", ".csv")):
         raise InputError("The summary's name must end in .parquet or .csv.")
-    counts = summarize_files(args.files, _choices(args), args.by, args.memory, tell)
+    counts = summarize_files(files, _options(args), args.by, args.memory, tell)
     parquet = args.output.lower().endswith(".parquet")
     deliver(args, counts.to_parquet(index=False) if parquet else counts.to_csv(index=False).encode())
     return 0

@@ -2,15 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
-from cutline.components.export.brief import Brief
 from cutline.components.export.files import write_whole
 from cutline.components.export.formats import exported, format_of
-from cutline.components.export.records import Record, dumps
+from cutline.components.export.shared import SharedAnswer
 from cutline.components.export.text import printable
-from cutline.metrics.errors import InputError, quoted
+from cutline.loading.tables.source import require_not_among
+from cutline.metrics.answer import Answer
+from cutline.metrics.errors import InputError
 
 
 def tell(message: str) -> None:
@@ -26,31 +26,26 @@ def chosen_format(args: argparse.Namespace) -> str:
     return form
 
 
-def require_other_file(args: argparse.Namespace) -> None:
-    inputs = [Path(name) for name in (*args.files, getattr(args, "decision", None)) if name]
-    if (
-        args.output
-        and Path(args.output).is_file()
-        and any(p.exists() and p.samefile(args.output) for p in inputs)
-    ):
-        raise InputError(
-            f"{quoted(args.output, 300)} is an input, and would be overwritten. Pick another name."
-        )
+def require_other_file(args: argparse.Namespace, files: Sequence[str] = ()) -> None:
+    """`files` are further inputs, such as those that a pattern matches."""
+    names = (*args.files, *files, getattr(args, "decision", None))
+    require_not_among(args.output or "", filter(None, names))
 
 
-def deliver(args: argparse.Namespace, content: bytes) -> None:
+def deliver(args: argparse.Namespace, content: bytes | Iterable[bytes]) -> None:
     if args.output:
         write_whole(args.output, content)
         tell(f"Wrote {args.output}.")
     else:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.writelines([content] if isinstance(content, bytes) else content)
         sys.stdout.flush()
 
 
-def show(
-    args: argparse.Namespace, form: str, brief: Brief, text: Callable[[], str], record: Callable[[], Record]
-) -> None:
-    if form == "text":
-        deliver(args, text().encode("utf-8" if args.output else sys.stdout.encoding, "replace"))
-    else:
-        deliver(args, dumps(record()).encode() if form == "json" else exported(brief, form))
+def show(args: argparse.Namespace, form: str, answer: Answer) -> int:
+    """1 if any part of the answer fails, else 0."""
+    shared = SharedAnswer(answer, args.title, args.note, with_report=args.command == "report")
+    content = exported(shared, form)
+    if form == "text" and not args.output:
+        content = content.decode().encode(sys.stdout.encoding, "replace")
+    deliver(args, content)
+    return int(any(section.fails for section in shared.sections))

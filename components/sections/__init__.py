@@ -1,0 +1,1 @@
+"""Each view of an answer as one `Section`, which the dashboard and every export render alike."""

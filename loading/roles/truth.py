@@ -1,0 +1,317 @@
+"""Which column holds the truth. An unmistakable name stands; among weaker ones the values decide."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.loading.lexicon.names import CLASS, SCORE, TRUTH
+from cutline.loading.lexicon.words import loose
+from cutline.loading.notes import Doubt, Notes
+from cutline.loading.options import Options
+from cutline.loading.roles import evidence
+from cutline.loading.roles.evidence import Fit
+from cutline.loading.roles.profile import Column, Profile
+from cutline.metrics.errors import listed, quoted
+
+NEVER, FEATURE, NO_HINT, WEAK, STRONG, UNMISTAKABLE = range(-2, 4)
+_MOST_OUTPUTS = 12
+
+
+def truth_hint(column: Column) -> int:
+    """How surely its name alone means the truth."""
+    name = column.name
+    if name.has("derived", "weight", "fold") or (name.has("model", "algorithm") and not name.has(*TRUTH)):
+        return NEVER
+    if name.is_output and not (name.has(*TRUTH) and not name.has("prediction") and not column.has_fractions):
+        return NEVER
+    held_out = name.words in (("y", "test"), ("y", "val")) or (
+        name.has("correct") and name.has(*CLASS, "topic")
+    )
+    if held_out or (name.is_only(*TRUTH, *CLASS, "topic", "task", "output", "score") and name.has(*TRUTH)):
+        return UNMISTAKABLE
+    if name.has(*TRUTH) or name.is_only(*CLASS):
+        return STRONG
+    if name.has("feature", "split"):
+        return FEATURE
+    return (
+        WEAK
+        if name.has(*CLASS, "topic", "task", "output", "correct") or name.words[:1] == ("is",)
+        else NO_HINT
+    )
+
+
+def named_predictions(columns: Sequence[Column]) -> list[Column]:
+    return [
+        one
+        for one in columns
+        if one.name.is_output
+        and one.name.has("prediction")
+        and not one.name.has("probability", "confidence", "raw")
+        if one.distinct and not one.holds_vectors and not one.holds_dates
+    ]
+
+
+class _Outputs:
+    """What the model may have said, as evidence of which column it was asked about."""
+
+    def __init__(self, profile: Profile, options: Options) -> None:
+        free = profile.besides(options.columns)
+        said = (
+            named_predictions(free)
+            if options.prediction is None
+            else [profile[one] for one in options.prediction]
+        )
+        self.said = [
+            one for one in said if (one.could_be_labels and not one.within_0_and_1) or one.is_yes_or_no
+        ][:_MOST_OUTPUTS]
+        measures = [
+            one
+            for one in free
+            if one.name.is_output and one not in self.said and (one.is_numeric or one.is_in_words)
+        ]
+        if options.scores is not None:
+            measures = [profile[title] for title in options.scores]
+        elif not measures and not self.said:
+            measures = [
+                one for one in free[:200] if one.has_fractions and (one.within_0_and_1 or one.name.is_made_up)
+            ]
+        self.scores = measures[:_MOST_OUTPUTS]
+        outputs = [one for one in profile.columns.values() if one.name.is_output]
+        self._topics = {one.name.stem for one in outputs} - {""}
+        self._headings = {
+            loose(title) for title, one in profile.columns.items() if one.is_numeric
+        } | self._topics
+
+    def point_at(self, column: Column) -> bool:
+        """As "Prediction (churn)" and "P_churn1" do at a column "churn", and "p_cat" at one that holds cats."""
+        stem = column.name.stem
+        if len(stem) > 2 and any(
+            topic == stem or topic.removeprefix(stem) in column.labels for topic in self._topics
+        ):
+            return True
+        return (
+            not column.is_numeric
+            and 1 < column.distinct <= len(self._headings)
+            and all(loose(label) in self._headings for label in column.labels)
+        )
+
+    def allow(self, column: Column) -> bool:
+        """Whether the outputs could be about this column at all."""
+        if self.said:
+            return column.holds_lists or any(
+                column.overlap(one) >= 0.5 or one.holds_lists for one in self.said
+            )
+        return len(self.scores) != 1 or column.distinct <= 4
+
+    def fit(self, column: Column) -> Fit:
+        fits = [evidence.agreement(column, one) for one in self.said]
+        return evidence.best(fits or [evidence.ranking(one, column) for one in self.scores])
+
+    def match_its_share(self, column: Column) -> bool:
+        """Whether the mean probability is near the share of "yes", as it is for what a model was fitted to."""
+        share = np.mean(column.codes[column.codes >= 0] == len(column.shared_labels) - 1)
+        means = [np.nanmean(one.numbers) for one in self.scores if one.within_0_and_1]
+        return column.is_yes_or_no and any(abs(mean - share) < 0.1 for mean in means)
+
+
+def find_truth(profile: Profile, options: Options, notes: Notes) -> str:
+    outputs = _Outputs(profile, options)
+    hints = {one: truth_hint(one) for one in profile.besides(options.columns) if one not in outputs.said}
+    hints = {
+        one: hint for one, hint in hints.items() if hint > NEVER and (hint >= STRONG or one.could_be_labels)
+    }
+    hints |= {one: STRONG for one, hint in hints.items() if hint < STRONG and outputs.point_at(one)}
+    if len(hints) > 1:
+        # A file that is sorted by class can look constant in a sample.
+        constant = [
+            one
+            for one in hints
+            if one.distinct < 2
+            and (hints[one] < WEAK or len(profile.whole.tally(one.title)) < 2)
+            and len(one.coded.tally) < 2
+        ]
+        hints = {
+            one: hint for one, hint in hints.items() if one not in constant or hint == UNMISTAKABLE
+        } or hints
+    fitting = [one for one in hints if one.could_be_labels and outputs.allow(one)]
+    if sure := [one for one, hint in hints.items() if hint >= STRONG]:
+        best = _among_strong_names(sure, fitting, hints, outputs, notes)
+    else:
+        best = _by_values(profile, fitting, hints, outputs, notes)
+    _doubt_what_it_holds(best, hints[best], profile, outputs, notes)
+    return best.title
+
+
+def _ask(notes: Notes, text: str, candidates: Sequence[Column], outputs: _Outputs) -> None:
+    titles = tuple(one.title for one in candidates)
+    shown = (*titles[:6], *(one.title for one in (*outputs.said[:1], *outputs.scores[:1])))
+    notes.ask(Doubt(text, "truth", titles, shown))
+
+
+def _among_strong_names(
+    sure: list[Column], fitting: list[Column], hints: dict[Column, int], outputs: _Outputs, notes: Notes
+) -> Column:
+    if not set(sure) & set(fitting):
+        # The class may stand twice, as a number and as a name, with predictions of only one kind.
+        twins = [
+            one
+            for one in fitting
+            if any(other.could_be_labels and evidence.is_recoding(one, other) for other in sure)
+        ]
+        if twins:
+            return twins[0]
+    usable = [one for one in sure if one in fitting] or [one for one in sure if one.could_be_labels] or sure
+
+    def standing(one: Column) -> tuple[int, bool, bool]:
+        # With no column named as the prediction, "actual" beside "expected" is it, and so is "label" beside "target".
+        lone = not outputs.said
+        return hints[one], lone and one.name.has("true"), lone and not one.name.has("label")
+
+    top = sorted(
+        (one for one in usable if standing(one) == max(map(standing, usable))), key=lambda one: one.is_numeric
+    )
+    if not outputs.said and len(usable) == 2 and hints[usable[0]] == hints[usable[1]]:
+        top = (
+            [one for one in usable if not any(evidence.is_cut(score, one) for score in outputs.scores)]
+            if outputs.scores
+            and any(evidence.is_cut(score, one) for score in outputs.scores for one in usable)
+            else top
+        )
+        top = top or usable
+    top = [
+        one
+        for at, one in enumerate(top)
+        if not any(one.could_be_labels and evidence.is_recoding(one, other) for other in top[:at])
+    ]
+    top.sort(key=outputs.fit if len(top) > 1 else lambda _: Fit(), reverse=True)
+    best, rivals = (
+        top[0],
+        [one for one in top[1:] if not (outputs.fit(top[0]).is_clear and outputs.fit(one).is_ruled_out)],
+    )
+    if (
+        not rivals
+        and hints[best] < UNMISTAKABLE
+        and len(fitting) > (best in fitting)
+        and not outputs.fit(best).is_clear
+    ):
+        fits = {one: outputs.fit(one) for one in fitting if one is not best and hints[one] > FEATURE}
+        if better := [one for one, fit in fits.items() if fit.is_clear and fit.strength > 0.5]:
+            best, rivals = max(better, key=fits.__getitem__), [best]
+    if rivals:
+        _ask(
+            notes,
+            f"The truth could be {listed(one.title for one in (best, *rivals))}.",
+            [best, *rivals],
+            outputs,
+        )
+    return best
+
+
+def _by_values(
+    profile: Profile, fitting: list[Column], hints: dict[Column, int], outputs: _Outputs, notes: Notes
+) -> Column:
+    if (
+        len(fitting) == 2
+        and all(one.name.is_made_up for one in fitting)
+        and fitting[0].overlap(fitting[1]) >= 0.5
+    ):
+        cuts = [any(evidence.is_cut(score, one) for score in outputs.scores) for one in fitting]
+        best = fitting[cuts == [True, False]]
+        notes.tell(
+            f"Assumed that {quoted(best.title)} is the truth, and the other column of labels the prediction."
+        )
+        return best
+    fits = {one: outputs.fit(one) for one in fitting}
+    merits = {
+        one: fit.strength * (1 if fit.is_clear else 0.3)
+        + 0.2 * hints[one]
+        + 0.2 * one.name.has("task")
+        + 0.1 * outputs.match_its_share(one)
+        for one, fit in fits.items()
+        if hints[one] == WEAK or not (fit.is_ruled_out and len(fitting) > 1)
+        if hints[one] > FEATURE or outputs.said
+    }
+    if not merits:
+        found = f"No column looks like the truth (the true class of each case). Found {listed(profile.columns, 30)}."
+        raise notes.stop(Doubt(found, "truth"))
+    best, *others = sorted(merits, key=merits.__getitem__, reverse=True)
+    others = [one for one in others if not evidence.is_recoding(one, best)]
+    rivals = [one for one in others if merits[one] > merits[best] - 0.2]
+    fit, alone = (
+        fits[best],
+        len(hints) == 1
+        and not any(
+            one.has_fractions and one not in outputs.scores and not one.name.is_output
+            for one in profile.columns.values()
+        ),
+    )
+    shares_names = bool(outputs.said) and not best.is_numeric and not best.is_yes_or_no
+    convincing = fit.is_clear and (
+        bool(outputs.said) or (fit.strength > 0.6 and outputs.match_its_share(best))
+    )
+    named = hints[best] == WEAK and (fit.is_clear or best.name.has("task") or not others)
+    if rivals or not (convincing or shares_names or named or (alone and not fit.is_ruled_out)):
+        candidates = [best, *(rivals or others)]
+        _ask(
+            notes,
+            f"No name marks the truth. It could be {listed(one.title for one in candidates)}.",
+            candidates,
+            outputs,
+        )
+    else:
+        notes.tell(
+            f"Assumed that {quoted(best.title)} is the truth: no other column fits the model’s output as well."
+        )
+    return best
+
+
+def _doubt_what_it_holds(best: Column, hint: int, profile: Profile, outputs: _Outputs, notes: Notes) -> None:
+    title = quoted(best.title)
+    if any(doubt.option == "truth" for doubt in notes.doubts):
+        return
+    if best.has_fractions and not best.could_be_labels and best.distinct > 20:
+        _ask(notes, f"{title} looks like a measurement, not like classes.", [best], outputs)
+    elif best.name.is_only("correct") and best.is_yes_or_no and outputs.said:
+        if outputs.fit(best).strength < 0.3:
+            _ask(
+                notes,
+                f"{title} could be the true class, or whether the prediction was right.",
+                [best],
+                outputs,
+            )
+    elif (
+        hint < UNMISTAKABLE
+        and not outputs.said
+        and len(outputs.scores) == 1
+        and outputs.scores[0].within_0_and_1
+    ):
+        score, others = outputs.scores[0], profile.besides([best.title])
+        if any(
+            one.could_be_labels and one.overlap(best) >= 0.5 and truth_hint(one) >= WEAK for one in others
+        ):
+            return
+        sure = (
+            best.name.is_only("label")
+            and score.name.has(*SCORE)
+            and np.nanmin(score.numbers) >= 1 / max(best.distinct, 2)
+        )
+        sides = [score.numbers[best.codes == code] for code in (0, 1)]
+        at_half = evidence.is_cut(score, best) and all(
+            (abs(side - 0.5) < 0.1).sum() > 1 and len(set(side > 0.5)) == 1 for side in sides
+        )
+        if sure and not (
+            evidence.ranking(score, best).is_clear and evidence.ranking(score, best).strength > 0.6
+        ):
+            _ask(
+                notes,
+                f"No score is under 1/{max(best.distinct, 2)}, so {title} may be the prediction, not the truth.",
+                [best],
+                outputs,
+            )
+        elif at_half:
+            _ask(
+                notes,
+                f"{title} is exactly the score cut at 0.5, so it may be the prediction, not the truth.",
+                [best],
+                outputs,
+            )

@@ -1,0 +1,1 @@
+"""The same roles, run as a query where the data lives."""
