@@ -42,6 +42,8 @@ def options_for(decision: Decision, table: Table, told: Options) -> Options:
     options = replace(told.over(stored), mode=decision.mode, positive=decision.positive)
     if told.truth is None and not has_all(table.columns, stored.truth):
         options = replace(options, truth=None)
+    if told.unit is None and stored.unit and not has_all(table.columns, [stored.unit]):
+        options = replace(options, unit=None)
     needed = ["scores", "prediction"] if options.score_of == (PREDICTED,) else ["scores"]
     if (
         "prediction" not in needed

@@ -56,6 +56,11 @@ class Options:
     )
     weight: str | None = _option("Weight", "Sample weights.", "column")
     count: str | None = _option("Count", "How many identical cases each row stands for.", "column")
+    unit: str | None = _option(
+        "Rows belong together by",
+        'The id of what several rows can share, such as a customer or a document; "" for none.',
+        "column",
+    )
     labels: str | None = _option(
         "The truth holds",
         "How many labels a case can have.",

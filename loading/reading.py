@@ -98,7 +98,7 @@ class Reading:
         """Which column was taken for what."""
         options = self.options
         roles = {"Truth": options.truth, "prediction": options.prediction, "score": options.scores}
-        roles |= {role: (title,) for role in ("weight", "count") if (title := getattr(options, role))}
+        roles |= {role: (title,) for role in ("weight", "count", "unit") if (title := getattr(options, role))}
         parts = [f"{role} {listed(columns, 3)}" for role, columns in roles.items() if columns]
         if options.where:
             parts.append(f"only rows with {listed(options.where)}")

@@ -14,6 +14,7 @@ from cutline.metrics.errors import InputError, quoted
 
 Scale = Literal["probability", "margin", "other"]
 NATURAL_CUT: dict[Scale, float] = {"probability": 0.5, "margin": 0.0}
+UNITS_LOST = "the summary does not say which rows belong together, so summarize by that id too"
 LOG_HALF = -0.7
 """The logarithm of 0.5, with room for rounding."""
 
@@ -55,6 +56,10 @@ class Predictions:
     """Why these are not independent cases from one model, if they are not."""
     ceilings: Floats | None = None
     """In a summary, where a row stands for a range of scores: the top of that range."""
+    units: Ints | None = None
+    """Rows with the same number, which is 0 or more, belong together. Numbers may go unused."""
+    counts: Counts | None = None
+    """Beside sample weights: how many identical cases share each row's weight."""
 
     @property
     def has_scores(self) -> bool:
@@ -142,7 +147,7 @@ class Predictions:
         )
 
     def take(self, rows: Ints | Bools) -> Predictions:
-        arrays = ("truth", "predicted", "confidence", "weights", "ceilings")
+        arrays = ("truth", "predicted", "confidence", "weights", "ceilings", "units", "counts")
         kept = {name: getattr(self, name)[rows] for name in arrays if getattr(self, name) is not None}
         return replace(self, scores={code: s[rows] for code, s in self.scores.items()}, **kept)
 
@@ -165,26 +170,34 @@ class MultiLabel:
     scale: Scale = "other"
     weights: Counts | None = None
     caveat: str | None = None
+    units: Ints | None = None
+    counts: Counts | None = None
 
     def one_label(self, code: int) -> Predictions:
         label = self.classes[code]
-        return self._as_two_classes((f"not {label}", label), code, self.weights, self.caveat)
+        return self._as_two_classes((f"not {label}", label), code, self.caveat)
 
     def pooled(self) -> Predictions:
         """Every pair of a case and a label as one yes-or-no question."""
-        weights = None if self.weights is None else np.repeat(self.weights, len(self.classes))
         caveat = "the labels of one case are not independent of each other"
-        return self._as_two_classes(("absent", "present"), slice(None), weights, caveat)
+        return self._as_two_classes(("absent", "present"), slice(None), caveat)
 
     def _as_two_classes(
-        self, classes: tuple[str, str], labels: int | slice, weights: Counts | None, caveat: str | None
+        self, classes: tuple[str, str], labels: int | slice, caveat: str | None
     ) -> Predictions:
+        truth = self.truth[:, labels].ravel()
+
+        def for_each_pair(values: Counts | None) -> Counts | None:
+            return None if values is None else np.repeat(values, len(truth) // len(values))
+
         return Predictions(
             classes,
-            self.truth[:, labels].ravel().view(np.int8),
+            truth.view(np.int8),
             None if self.predicted is None else self.predicted[:, labels].ravel().view(np.int8),
             scores={} if self.scores is None else {1: self.scores[:, labels].ravel()},
             scale=self.scale,
-            weights=weights,
+            weights=for_each_pair(self.weights),
             caveat=caveat,
+            units=for_each_pair(self.units),
+            counts=for_each_pair(self.counts),
         )

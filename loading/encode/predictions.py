@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cutline.loading import limits, summary_format
+from cutline.loading.encode.rows import amounts_in, rows_behind, unit_codes
 from cutline.loading.lexicon.lists import Items
 from cutline.loading.options import PREDICTED
 from cutline.loading.roles.roles import Roles
@@ -18,8 +19,6 @@ from cutline.loading.tables.table import Table
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints, smallest_codes
 from cutline.metrics.errors import InputError, counted, listed, quoted
 from cutline.metrics.predictions import MultiLabel, Predictions, scale_of
-
-_MOST_CASES = 10**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,111 +71,126 @@ def label_marks(table: Table, columns: Sequence[str], roles: Roles, blank: int) 
     return marks[:, :-1][coded.codes]
 
 
+@dataclass(frozen=True, eq=False)
+class _Columns:
+    """The arrays of a table, with an entry for each row. A true class of -1 and a score of NaN are gaps."""
+
+    true: Ints
+    predicted: Ints | None
+    scores: list[Floats]
+    weights: Counts | None
+    counts: Counts | None
+    units: Ints | None
+    ceilings: Floats | None
+
+    @classmethod
+    def of(cls, table: Table, roles: Roles) -> _Columns:
+        options = roles.options
+        truth, said = options.truth or (), options.prediction or ()
+        sides = filter(None, (options.weight, options.count, options.unit))
+        table.fetch([*truth, *said], [*(options.scores or ()), *sides])
+        scores = score_columns(table, roles)
+        counts = amounts_in(table, options.count, "count")
+        weights = amounts_in(table, options.weight, "weight")
+        if options.labels == "several":
+            true = label_marks(table, truth, roles, 0 if options.blank_truth == "negative" else -1)
+            predicted = label_marks(table, said, roles, 0) if said else None
+        else:
+            classes, of_text = roles.classes, roles.of_text
+            true = class_codes(table, truth[0], of_text[truth[0]], classes, -1)
+            predicted = class_codes(table, said[0], of_text[said[0]], classes, len(classes)) if said else None
+        has_ranges = scores and summary_format.CEILING in table.columns
+        ceilings = table.numbers(summary_format.CEILING) if has_ranges else None
+        return cls(true, predicted, scores, weights, counts, unit_codes(table, options.unit), ceilings)
+
+    def take(self, rows: Bools | None) -> _Columns:
+        if rows is None:
+            return self
+        arrays: dict[str, Any] = {
+            name: one[rows] for name, one in vars(self).items() if isinstance(one, np.ndarray)
+        }
+        return replace(self, scores=[score[rows] for score in self.scores], **arrays)
+
+    def unanswered(self, roles: Roles) -> Bools | None:
+        said, size = self.predicted, len(roles.classes)
+        return None if said is None or said.ndim > 1 or said.max(initial=0) < size else said == size
+
+    def gaps(self, roles: Roles) -> dict[str, Bools]:
+        """For each column that has any: the rows that lack a value which a case needs."""
+        cells = self.true.reshape(len(self.true), -1).T
+        gaps = {title: one < 0 for title, one in zip(roles.options.truth or (), cells, strict=False)}
+        unanswered = self.unanswered(roles)
+        for title, score in zip((roles.options.scores or ()) * len(self.scores), self.scores, strict=False):
+            if math.isnan(score.min()):
+                lacking = np.isnan(score) if unanswered is None else np.isnan(score) & ~unanswered
+                gaps[title] = gaps.get(title, False) | lacking
+        return {title: rows for title, rows in gaps.items() if rows.any()}
+
+
 def encode(table: Table, roles: Roles) -> Encoded:
-    options = roles.options
-    truth, said = options.truth or (), options.prediction or ()
-    table.fetch([*truth, *said], [*(options.scores or ()), *filter(None, (options.weight, options.count))])
-    scores, weights, notices = score_columns(table, roles), _weights(table, options.weight, options.count), []
-    predicted: Any
-    if options.labels == "several":
-        true = label_marks(table, truth, roles, 0 if options.blank_truth == "negative" else -1)
-        predicted = label_marks(table, said, roles, 0) if said else None
-        gaps, answered = dict(zip(truth, (true < 0).T, strict=False)), True
-    else:
-        size = len(roles.classes)
-        true = class_codes(table, truth[0], roles.of_text[truth[0]], roles.classes, -1)
-        predicted = class_codes(table, said[0], roles.of_text[said[0]], roles.classes, size) if said else None
-        gaps, answered = (
-            {truth[0]: true < 0},
-            True if predicted is None or predicted.max() < size else predicted < size,
-        )
-    for title, score in zip((options.scores or ()) * len(scores), scores, strict=False):
-        if math.isnan(score.min()):
-            gaps[title] = gaps.get(title, False) | (np.isnan(score) & answered)
-    usable, rows, skipped = _usable(table, gaps, weights, options.count, notices)
-
-    def kept(values: Any) -> Any:
-        return values if usable is None or values is None else values[usable]
-
-    true, predicted, weights, scores = (
-        kept(true),
-        kept(predicted),
-        kept(weights),
-        [kept(score) for score in scores],
-    )
-    if weights is not None and not weights.any():
+    options, columns = roles.options, _Columns.of(table, roles)
+    notices: list[str] = []
+    usable, skipped = _usable(table, columns.gaps(roles), options.count, notices)
+    if columns.counts is not None and columns.counts.any() and not columns.counts.all():
+        usable = (columns.counts > 0) & (True if usable is None else usable)
+    predictions = _predictions(columns.take(usable), roles, notices)
+    if predictions.weights is not None and not predictions.weights.any():
         raise InputError("Every weight or count is zero. Pick another column for it.")
-    if answered is not True:  # no figure uses the score of a case with no answer
+    in_use = np.broadcast_to(True, table.size) if usable is None else usable
+    unanswered = columns.unanswered(roles)
+    if unanswered is not None and (silent := rows_behind(table, unanswered & in_use, options.count)):
+        notices.append(
+            f"{counted(silent, 'case has', 'cases have')} no prediction in "
+            f"{listed(options.prediction or ())}, which counts as not right."
+        )
+    kept = None if usable is None else np.flatnonzero(usable)
+    rows = rows_behind(table, in_use, options.count)
+    return Encoded(predictions, kept, rows, skipped + table.left_out, tuple(notices))
+
+
+def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predictions | MultiLabel:
+    options, scores, weights, counts = roles.options, columns.scores, columns.weights, columns.counts
+    if columns.unanswered(roles) is not None:  # no figure uses the score of a case with no answer
         scores = [
             np.nan_to_num(one, True, np.nan_to_num(np.fmin.reduce(one)), np.inf, -np.inf) for one in scores
         ]
     scores = _made_finite(scores, options.scores or (), notices)
-    scale = scale_of(*scores) if scores else "other"
-    predictions: Predictions | MultiLabel
+    shared: dict[str, Any] = {
+        "scale": scale_of(*scores) if scores else "other",
+        "weights": weights if counts is None else counts if weights is None else weights * counts,
+        "caveat": roles.caveat,
+        "units": columns.units,
+        "counts": None if weights is None else counts,
+    }
     if options.labels == "several":
-        marks = true.view(bool), None if predicted is None else predicted.view(bool)
-        predictions = MultiLabel(
-            roles.classes, *marks, np.column_stack(scores) if scores else None, scale, weights, roles.caveat
+        said = None if columns.predicted is None else columns.predicted.view(bool)
+        matrix = np.column_stack(scores) if scores else None
+        return MultiLabel(roles.classes, columns.true.view(bool), said, matrix, **shared)
+    ceilings = columns.ceilings
+    if ceilings is not None and (len(scores) > 1 or (ceilings < scores[0]).any()):
+        raise InputError(
+            f"Column {quoted(summary_format.CEILING)} does not fit the scores. Make the summary again."
         )
-    else:
-        owners = dict(zip(options.score_of or (), scores, strict=True))
-        confidence = owners.pop(PREDICTED, None)
-        by_class = {roles.classes.index(label): score for label, score in owners.items()}
-        ceilings = (
-            kept(table.numbers(summary_format.CEILING))
-            if scores and summary_format.CEILING in table.columns
-            else None
-        )
-        if ceilings is not None and (len(scores) > 1 or (ceilings < scores[0]).any()):
-            raise InputError(
-                f"Column {quoted(summary_format.CEILING)} does not fit the scores. Make the summary again."
-            )
-        predictions = Predictions(
-            roles.classes, true, predicted, confidence, by_class, scale, weights, roles.caveat, ceilings
-        )
-        if answered is not True and (
-            silent := _rows_behind(table, ~answered & (True if usable is None else usable), options.count)
-        ):
-            notices.append(
-                f"{counted(silent, 'case has', 'cases have')} no prediction in {quoted(said[0])}, which counts as not right."
-            )
-    return Encoded(
-        predictions,
-        None if usable is None else np.flatnonzero(usable),
-        rows,
-        skipped + table.left_out,
-        tuple(notices),
+    owners = dict(zip(options.score_of or (), scores, strict=True))
+    confidence = owners.pop(PREDICTED, None)
+    by_class = {roles.classes.index(label): score for label, score in owners.items()}
+    return Predictions(
+        roles.classes, columns.true, columns.predicted, confidence, by_class, ceilings=ceilings, **shared
     )
 
 
 def _usable(
-    table: Table, gaps: Mapping[str, Bools], weights: Counts | None, count: str | None, notices: list[str]
-) -> tuple[Bools | None, int, int]:
-    """Which rows are cases, unless all are; and how many of the user's rows are in use, and left out."""
-    gaps = {title: cells for title, cells in gaps.items() if cells.any()}
-    usable, skipped = None, 0
-    if gaps:
-        usable = ~np.logical_or.reduce(list(gaps.values()))
-        if not usable.any():
-            raise InputError(f"Every row lacks a value in {listed(gaps, 4)}. Pick other columns.")
-        skipped, first = _rows_behind(table, ~usable, count), table.place(int(usable.argmin()))
-        notices.append(
-            f"Left out {counted(skipped, 'row')} with no value in {listed(gaps, 4)}, from {first}."
-        )
-    if weights is not None and weights.dtype.kind == "i" and weights.any() and not weights.all():
-        usable = (weights > 0) & (True if usable is None else usable)
-    return (
-        usable,
-        _rows_behind(table, np.broadcast_to(True, table.size) if usable is None else usable, count),
-        skipped,
-    )
-
-
-def _rows_behind(table: Table, chosen: Bools, count: str | None) -> int:
-    """A summary's row stands for many of the user's."""
-    if count != summary_format.COUNT:
-        return int(np.count_nonzero(chosen))
-    return int(table.numbers(count, "count")[chosen].sum())
+    table: Table, gaps: Mapping[str, Bools], count: str | None, notices: list[str]
+) -> tuple[Bools | None, int]:
+    """Which rows are cases, unless all are; and how many of the user's rows are left out."""
+    if not gaps:
+        return None, 0
+    usable = ~np.logical_or.reduce(list(gaps.values()))
+    if not usable.any():
+        raise InputError(f"Every row lacks a value in {listed(gaps, 4)}. Pick other columns.")
+    skipped, first = rows_behind(table, ~usable, count), table.place(int(usable.argmin()))
+    notices.append(f"Left out {counted(skipped, 'row')} with no value in {listed(gaps, 4)}, from {first}.")
+    return usable, skipped
 
 
 def _made_finite(scores: list[Floats], titles: Sequence[str], notices: list[str]) -> list[Floats]:
@@ -195,19 +209,3 @@ def beyond(low: Any, high: Any) -> tuple[float, float]:
     return float(min(np.ceil(low) - 1, np.nextafter(low, -np.inf))), float(
         max(np.floor(high) + 1, np.nextafter(high, np.inf))
     )
-
-
-def _weights(table: Table, weight: str | None, count: str | None) -> Counts | None:
-    """Floats for sample weights, integers for counts alone, or None for neither."""
-    product: Counts | None = None
-    for role, title in (("count", count), ("weight", weight)):
-        if title:
-            numbers: Counts = table.numbers(title, role).astype(float, copy=False)
-            table.refuse(title, role, ~(numbers >= 0), f"is not a {role}: it must be zero or more")
-            if numbers.sum() > _MOST_CASES:
-                table.refuse(title, role, numbers.cumsum() > _MOST_CASES, "takes the total past 1e15")
-            if role == "count":
-                table.refuse(title, role, numbers != np.round(numbers), "is not a whole number")
-                numbers = numbers.astype(np.int64)
-            product = numbers if product is None else product * numbers
-    return product

@@ -16,6 +16,7 @@ from cutline.loading.roles.outputs import find_models, find_predictions
 from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.roles import Roles
 from cutline.loading.roles.truth import find_truth
+from cutline.loading.roles.units import find_unit
 from cutline.metrics.errors import InputError, quoted
 
 
@@ -52,6 +53,7 @@ def find_roles(
         roles = several_labels.by_columns(profile, replace(options, truth=truth), known, notes)
     else:
         roles = _with_one_column(profile, replace(options, truth=truth), known, is_summary, notes)
+    roles = replace(roles, options=replace(roles.options, unit=find_unit(profile, roles.options, notes)))
     side_columns.note_unused_weights(profile, roles.options, notes)
     caveat = side_columns.caveat_for(profile, roles.options)
     return replace(roles, caveat=caveat, notices=tuple(notes.notices), doubts=tuple(notes.doubts))

@@ -29,6 +29,7 @@ from cutline.loading.summary_format import CEILING, COUNT, READING, WEIGHT
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.where import Condition
 from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.predictions import UNITS_LOST
 
 Report = Callable[[str], None]
 
@@ -107,13 +108,17 @@ def summarize(
         score_of=(owner,) if options.scores else None,
         positive=options.positive,
         mode=options.mode,
+        unit=options.unit if options.unit in groups else "",
         labels="one",
         variants="keep",
         blank_truth="unlabelled",
         blank_prediction="unanswered",
     )
     stored = {"format_version": summary_format.VERSION, "options": settled.said(), "classes": roles.classes}
-    stored |= {"caveat": roles.caveat, "notices": [*notes.notices, *roles.notices]}
+    stored |= {
+        "caveat": UNITS_LOST if options.unit and options.unit not in groups else roles.caveat,
+        "notices": [*notes.notices, *roles.notices],
+    }
     for notice in stored["notices"]:  # type: ignore[attr-defined]
         report(notice)
     return counts.assign(**{READING: [json.dumps(stored), *[""] * (len(counts) - 1)]})

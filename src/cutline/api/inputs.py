@@ -136,6 +136,7 @@ def evaluate(
     sample_weight: Any = None,
     counts: Any = None,
     groups: Any = None,
+    unit: Any = None,
     **options: Any,
 ) -> Evaluation:
     """Evaluate lists, arrays or series. Cases are paired by position.
@@ -152,6 +153,9 @@ def evaluate(
         Counts stand for identical cases, and keep every assurance.
     groups : dict or frame, optional
         Further columns, for `Evaluation.by` and `where`.
+    unit : array-like of shape (cases,) or str, optional
+        The customer, patient or document of each case, or the column of `groups` that holds it.
+        An id that repeats in `groups` is taken unasked; "" says that the cases are independent.
     **options
 
     Returns
@@ -176,6 +180,7 @@ def evaluate(
         "scores": _columns(scores, "score", names),
         "weight": _columns(sample_weight, "sample_weight"),
         "count": _columns(counts, "counts"),
+        "unit": {} if unit is None or isinstance(unit, str) else {"unit": _series(unit)},
     }
     columns = {name: column for role in roles.values() for name, column in role.items()}
     if groups is not None:
@@ -191,6 +196,7 @@ def evaluate(
         scores=tuple(roles["scores"]),
         weight=next(iter(roles["weight"]), ""),
         count=next(iter(roles["count"]), ""),
+        unit=next(iter(roles["unit"]), unit),
         score_of=told.score_of
         or (tuple(names) if names and len(names) == len(roles["scores"]) and not labels else None),
     )

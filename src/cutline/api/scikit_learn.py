@@ -36,7 +36,7 @@ def cross_validate(
     folds : int or splitter, default 10
         A number gives stratified, unshuffled folds, which keep each of `groups` whole.
     groups : array-like of shape (cases,), optional
-        Cases that belong together, as for `GroupKFold`.
+        Cases that belong together, as for `GroupKFold`. They are the units of every range.
     sample_weight, counts : array-like of shape (cases,), optional
         As for `evaluate`. They weigh the figures, not the fitting.
     **options
@@ -73,7 +73,7 @@ def cross_validate(
             scores = scores.astype(np.result_type(scores, own), copy=False)
             scores[np.ix_(test, classes.searchsorted(model.classes_))] = own
     require(bool(fold.all()), "The folds never hold out some of the cases.")
-    options |= {"sample_weight": sample_weight, "counts": counts, "groups": {"fold": fold}}
+    options |= {"sample_weight": sample_weight, "counts": counts, "groups": {"fold": fold}, "unit": groups}
     if (method := score_method(estimator)) is None:
         return evaluate(y, predicted, **options)
     # A class that a fold's model never saw ranks below every class that it did.
