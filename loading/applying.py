@@ -110,17 +110,10 @@ class Applier:
             actions = ["flag" if label else "pass" for label in labels]
         else:
             labels = [*analysis.classes, ""]
-            actions = [
-                "automate"
-                if decision.mode == "automate"
-                else "flag"
-                if label == analysis.positive
-                else "pass"
-                for label in analysis.classes
-            ]
-            actions.append(
-                NO_SCORE if decision.mode == "flag" and decision.class_thresholds is None else "review"
-            )
+            flags = decision.mode == "flag"
+            usual = "pass" if flags else "automate"
+            actions = ["flag" if flags and one == analysis.positive else usual for one in analysis.classes]
+            actions.append(NO_SCORE if flags and decision.class_thresholds is None else "review")
         codes = np.where(scored, answers, np.int32(len(labels)))
         return [Coded(codes, [*actions, NO_SCORE]), Coded(codes, [*labels, ""])]
 
@@ -140,13 +133,8 @@ class Applier:
         require_its_bounds(decision, scale_of(*scores) if table.size else decision.scale)
         cases: Predictions | MultiLabel
         if several:
-            cases = MultiLabel(
-                owners,
-                np.zeros((table.size, len(owners)), bool),
-                None,
-                np.column_stack(scores),
-                decision.scale,
-            )
+            no_truth = np.zeros((table.size, len(owners)), bool)
+            cases = MultiLabel(owners, no_truth, None, np.column_stack(scores), decision.scale)
         else:
             cases = self._with_one_label(table, dict(zip(owners, scores, strict=True)))
         mode: Any = decision.mode

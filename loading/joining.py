@@ -1,6 +1,6 @@
-"""Truth in one file and predictions in another: which rows are the same case, and the table that they make."""
+"""Truth in one file and predictions in another: which rows are the same case, and the table they make."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from cutline.loading.lexicon.words import loose
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import Options
 from cutline.loading.roles import evidence, pairing
-from cutline.loading.roles.profile import Profile
+from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.truth import UNMISTAKABLE, WEAK, truth_hint
 from cutline.loading.tables.join import Match, match
 from cutline.loading.tables.table import Table, spread
@@ -55,39 +55,19 @@ def matches(first: Table, second: Table, chosen: str | None) -> list[Match]:
 def orders_differ(first: Table, second: Table) -> str | None:
     """A column of both tables that shows that their rows are not the same cases in the same order."""
     ours, theirs = pairing.shared_features(Profile(first), Profile(second))
+    if not ours:
+        return None
     rows = spread(first.size, len(ours))
-    both = (
-        [Profile(table, table.found(own, rows)) for table, own in ((first, ours), (second, theirs))]
-        if ours
-        else []
-    )
-    for a, b in ((both[0][a], both[1][b]) for a, b in zip(ours, theirs, strict=True)):
-        same = (
-            np.isclose(a.numbers, b.numbers, 1e-3, equal_nan=True)
-            if a.is_numeric
-            else np.equal(*evidence.in_common(a, b))
-        )
-        is_answer = (
-            a.could_be_labels and evidence.agreement(a, b).is_clear
-        )  # a truth and a prediction by one name
-        if (
-            same.mean() < 0.9
-            and not is_answer
-            and (a.name.has("id", "unit", "feature") or a.distinct * 4 > a.size > 12)
-            and (a.name.has("id") or a.overlap(b) > 0.5)
-        ):
-            return a.title
-    return None
+    left, right = Profile(first, first.found(ours, rows)), Profile(second, second.found(theirs, rows))
+    pairs = ((left[own], right[other]) for own, other in zip(ours, theirs, strict=True))
+    return next((one.title for one, other in pairs if pairing.is_reordered(one, other)), None)
 
 
 def _join(truth: Table, model: Table, dropped: Sequence[str], chosen: str | None, notes: Notes) -> Table:
     ways = [] if chosen == _BY_ROW else matches(truth, model, chosen)
     profiles = Profile(truth), Profile(model)
-    sure = bool(ways) and (
-        bool(chosen)
-        or pairing.key_standing(*profiles, ways[0].columns)[0] == 0
-        or pairing.key_standing(*profiles, ways[0].columns)[1:] == (True, True)
-    )
+    counting, named, alike = pairing.key_standing(*profiles, ways[0].columns) if ways else (-2, False, False)
+    sure = bool(ways) and (bool(chosen) or not counting or (named and alike))
     clash = None if sure or chosen is not None or truth.size != model.size else orders_differ(truth, model)
     if not sure and not chosen and truth.size == model.size and clash is None:
         ways.append(Match.by_row(truth.size))
@@ -115,53 +95,21 @@ def _join(truth: Table, model: Table, dropped: Sequence[str], chosen: str | None
     ):
         answers = ["=".join(dict.fromkeys(own[0] for own in way.columns if own)) for way in ways]
         how = "by row" if not answers[0] else f"on {listed(answers[:1])}"
-        text = f"Paired {how}, {quoted(model.name)} does not go with the truth, so the rows may be in another order."
+        text = f"Paired {how}, {quoted(model.name)} does not go with the truth. Its order may be another."
         notes.ask(Doubt(text, "id", tuple(answers)))
     return views[best]
 
 
 def _view(truth: Table, model: Table, way: Match, dropped: Sequence[str]) -> View:
     """Where both files have a column of answers by one name, they become "true" and "predicted"."""
-    profiles = Profile(truth), Profile(model)
     ours = {title: title for title in truth.columns if title not in dropped}
     theirs = {title: title for title in model.columns if title not in way.columns[1]}
-    shared = (
-        {
-            title: own
-            for title in theirs
-            for own in ours
-            if loose(own) == loose(title) and own not in way.columns[0]
-        }
-        if len(ours) * len(theirs) < 10**5
-        else {title: title for title in theirs if title in ours}
-    )
-    has_outputs = bool(pairing.own_outputs(profiles[1]))
-    says_labels = any(profiles[1][title].name.has("prediction") for title in theirs)
-    rows = spread(len(way.rows[0]), len(shared))
-    cells = (
-        [
-            table.found(list(names), own[rows])
-            for table, names, own in zip((truth, model), (shared.values(), shared), way.rows, strict=True)
-        ]
-        if shared
-        else []
-    )
+    by_loose_name = {loose(own): own for own in ours if own not in way.columns[0]}
+    shared = {title: own for title in theirs if (own := by_loose_name.get(loose(title)))}
+    answers = _answers_among(shared, truth, model, way) if shared else []
     for title, own in shared.items():
         del theirs[title]
-        column, hint = profiles[0][own], truth_hint(profiles[0][own])
-        is_copy = as_text(cells[0][own]).to_pylist() == as_text(cells[1][title]).to_pylist()
-        is_answer = (
-            column.could_be_labels
-            and not column.is_row_number
-            and (hint >= WEAK or not has_outputs)
-            and hint < UNMISTAKABLE + (not has_outputs)
-        )
-        if is_answer and not (
-            is_copy
-            and (
-                (has_outputs and says_labels) or (hint < WEAK and len(shared) > 1 and not column.is_yes_or_no)
-            )
-        ):
+        if title in answers and own in ours:
             del ours[own]
             ours[f"true {own}"], theirs[f"predicted {own}"] = own, title
     theirs = {name if name not in ours else f"{name} (2)": title for name, title in theirs.items()}
@@ -169,3 +117,24 @@ def _view(truth: Table, model: Table, way: Match, dropped: Sequence[str]) -> Vie
     return View(
         model.name, [Side(truth, way.rows[0], ours), Side(model, way.rows[1], theirs)], notices, way.unmatched
     )
+
+
+def _answers_among(shared: Mapping[str, str], truth: Table, model: Table, way: Match) -> list[str]:
+    """Of the model's columns that the truth's file has too: those that are answers, and no mere copies."""
+    rows, true, said = spread(len(way.rows[0]), len(shared)), Profile(truth), Profile(model)
+    ours = truth.found(list(dict.fromkeys(shared.values())), way.rows[0][rows])
+    theirs = model.found(list(shared), way.rows[1][rows])
+    has_outputs = bool(pairing.own_outputs(said))
+    says_labels = has_outputs and any(one.name.has("prediction") for one in said.columns.values())
+
+    def is_answer(title: str, column: Column) -> bool:
+        hint = truth_hint(column)
+        if not column.could_be_labels or column.is_row_number:
+            return False
+        if has_outputs and not WEAK <= hint < UNMISTAKABLE:
+            return False
+        is_feature = hint < WEAK and len(shared) > 1 and not column.is_yes_or_no
+        is_copy = as_text(ours[column.title]).to_pylist() == as_text(theirs[title]).to_pylist()
+        return not (is_copy and (says_labels or is_feature))
+
+    return [title for title, own in shared.items() if is_answer(title, true[own])]

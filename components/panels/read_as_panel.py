@@ -21,8 +21,10 @@ NONE = "(none)"
 _UNSAID: dict[Any, str] = {None: "(work it out)"}
 _MODES = {"flag": "Flag one class", "automate": "Automate or review"}
 _USUAL_TEXTS = {
-    "encoding": ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman")
-    + ("cp932", "gbk", "big5", "cp949"),
+    "encoding": (
+        *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman"),
+        *("cp932", "gbk", "big5", "cp949"),
+    ),
     "separator": ("comma", "semicolon", "tab", "pipe", "space"),
 }
 _SHOWN_FIRST = ("truth", "prediction", "scores", "score_of", "positive", "mode", "sheet")

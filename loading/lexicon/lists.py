@@ -33,7 +33,7 @@ class Items:
 
     @classmethod
     def of(cls, texts: Sequence[str], separator: str) -> Items:
-        """A cell in brackets is a list whatever the separator. Equally long lists of 0 and 1 mark positions."""
+        """Brackets make a list whatever the separator. Equally long lists of 0 and 1 mark positions."""
         text = pc.utf8_trim_whitespace(pa.array(texts, pa.string()))
         inside = pc.replace_substring_regex(pc.utf8_slice_codeunits(text, 1, -1), r"np\.\w+\((.*?)\)", r"\1")
         inside = pc.case_when(
@@ -77,19 +77,13 @@ class Items:
 def separator_in(texts: Sequence[str], named: Collection[str] = (), *, told: bool = False) -> str | None:
     """What parts the labels in these distinct cells, or None where each cell is one label.
 
-    "Paris, France" is one label, unless its parts also stand alone, are `named` by score columns, or mix freely.
+    "Paris, France" is one label, unless its parts stand alone too, are `named` by scores, or mix freely.
     """
     cells = [text.strip() for text in texts[:2000] if not is_missing(text)]
     if cells and pc.all(pc.match_substring_regex(pa.array(cells), _BRACKETED)).as_py():
         quoted = all(set("'\"") & set(cell) for cell in cells)
-        return (
-            BRACKETS
-            if told
-            or quoted
-            or (Items.of(cells, BRACKETS).sizes != 1).any()
-            or any("," in cell or " " in cell for cell in cells)
-            else None
-        )
+        parted = any("," in cell or " " in cell for cell in cells)
+        return BRACKETS if told or quoted or parted or (Items.of(cells, BRACKETS).sizes != 1).any() else None
     alone = set(map(spelling, cells))
     for separator in _SEPARATORS:
         if lists := [cell for cell in cells if separator in cell and loose(cell) not in named]:

@@ -26,6 +26,8 @@ from cutline.loading.options import Options
 from cutline.metrics.errors import InputError, counted, listed, quoted
 
 Tally = Counter[str]
+Spelt = dict[str, dict[str, str]]
+"""For each column, the label of each text, or "" if it has none."""
 
 
 @dataclass(frozen=True)
@@ -50,51 +52,43 @@ def find_classes(
     separator: str | None,
     notes: Notes,
 ) -> Classes:
-    """The truth's tally comes first. `named` and `known` are classes for sure: score columns or a decision say so.
+    """The truth's tally comes first. `named` by score columns, or `known` to a decision, is a class for sure.
 
     With a `separator`, each cell is a list whose first item counts.
     """
-    spelt = {}
+    spelt: Spelt = {}
     for column, tally in tallies.items():
         require_few_classes(column, 0 if separator else len(tally) // 2)
         texts = Items.of(list(tally), separator).firsts() if separator else tally
-        spelt[column] = dict(
-            zip(tally, ("" if is_blank(text) else spelling(text) for text in texts), strict=True)
-        )
-    if all(unnumbered(label) != label for own in spelt.values() for label in own.values() if label):
-        spelt = _renamed(
-            spelt, {label: unnumbered(label) for own in spelt.values() for label in own.values()}
-        )
-    sure = {*named, *map(loose, known)} - {""}
-    spelt = _with_gaps_settled(spelt, tallies, options, sure, notes)
+        labels = ["" if is_blank(text) else spelling(text) for text in texts]
+        spelt[column] = dict(zip(tally, labels, strict=True))
+    if all(unnumbered(label) != label for label in _labels(spelt)):
+        spelt = _renamed(spelt, {label: unnumbered(label) for label in _labels(spelt)})
+    spelt = _with_gaps_settled(spelt, tallies, options, {*named, *map(loose, known)} - {""}, notes)
     spelt = _renamed(spelt, _merged_spellings(_counts(spelt, tallies), options.variants, notes))
     spelt = _renamed(spelt, _merged_answers(_counts(spelt, tallies), notes))
-    finder = ClassFinder(known)
-    spelt = _renamed(
-        spelt,
-        {
-            label: finder.meant_by(label) or label
-            for own in spelt.values()
-            for label in own.values()
-            if known and label
-        },
-    )
-    counts = _counts(spelt, tallies)
-    labels = in_order({*known, *(label for tally in counts.values() for label in tally)})
+    if known:
+        finder = ClassFinder(known)
+        spelt = _renamed(spelt, {label: finder.meant_by(label) or label for label in _labels(spelt)})
+    counts, labels = _counts(spelt, tallies), in_order({*known, *_labels(spelt)})
     require_few_classes(list(tallies)[-1], len(labels))
     _require_shared_classes(counts, labels)
     of_text = {column: {text: label for text, label in own.items() if label} for column, own in spelt.items()}
     return Classes(tuple(labels), of_text, next(iter(counts.values())))
 
 
-def _renamed(spelt: Mapping[str, Mapping[str, str]], names: Mapping[str, str]) -> dict[str, dict[str, str]]:
+def _labels(spelt: Spelt) -> set[str]:
+    return {label for own in spelt.values() for label in own.values()} - {""}
+
+
+def _renamed(spelt: Spelt, names: Mapping[str, str]) -> Spelt:
     return {
         column: {text: names.get(label, label) for text, label in own.items()}
         for column, own in spelt.items()
     }
 
 
-def _counts(spelt: Mapping[str, Mapping[str, str]], tallies: Mapping[str, Tally]) -> dict[str, Tally]:
+def _counts(spelt: Spelt, tallies: Mapping[str, Tally]) -> dict[str, Tally]:
     counts: dict[str, Tally] = {column: Counter() for column in tallies}
     for column, tally in tallies.items():
         for text, rows in tally.items():
@@ -104,73 +98,52 @@ def _counts(spelt: Mapping[str, Mapping[str, str]], tallies: Mapping[str, Tally]
 
 
 def _with_gaps_settled(
-    spelt: dict[str, dict[str, str]],
-    tallies: Mapping[str, Tally],
-    options: Options,
-    sure: Collection[str],
-    notes: Notes,
-) -> dict[str, dict[str, str]]:
+    spelt: Spelt, tallies: Mapping[str, Tally], options: Options, sure: Collection[str], notes: Notes
+) -> Spelt:
     """Empty cells, and words such as "none": each becomes a class or stays out, and some are a question."""
-    counts = _counts(spelt, tallies)
-    (truth, true), *_ = counts.items()
-    labels = {label for tally in counts.values() for label in tally}
-    words = {label for label in labels if is_missing(label)}
-    others = labels - words
+    counts = list(_counts(spelt, tallies).values())
+    true, words = counts[0], set(filter(is_missing, _labels(spelt)))
     totals = {
         label
-        for label in others
-        if is_total(label)
-        and true[label] * 20 < true.total()
-        and sum(label in tally for tally in counts.values()) == 1
+        for label in filter(is_total, _labels(spelt))
+        if true[label] * 20 < true.total() and sum(label in tally for tally in counts) == 1
     }
-    others -= totals
+    others = _labels(spelt) - words - totals
     in_words = any(number_in(label) is None and says_yes(label) is None for label in others)
-    classes = (
-        {
-            word
-            for word in words
-            if loose(word) in sure
-            or (
-                word in true
-                and word.lower() in NOTHING
-                and (
-                    (len(others) == 1 and (in_words or others == {"+"}))
-                    or (in_words and word.isalpha() and word != "None")
-                )
-            )
-            or (
-                (in_words or not others)
-                and len(counts) > 1
-                and all(word in tally for tally in counts.values())
-            )
-        }
-        if options.blank_truth != "unlabelled"
-        else {word for word in words if loose(word) in sure}
-    )
+
+    def is_class(word: str) -> bool:
+        if loose(word) in sure or options.blank_truth == "unlabelled":
+            return loose(word) in sure
+        if (in_words or not others) and len(counts) > 1 and all(word in tally for tally in counts):
+            return True
+        is_one_of_two = len(others) == 1 and (in_words or others == {"+"})
+        is_plain_word = in_words and word.isalpha() and word != "None"  # Python writes None for a gap
+        return word in true and word.lower() in NOTHING and (is_one_of_two or is_plain_word)
+
+    classes = set(filter(is_class, words))
     real = in_order((others | classes) & true.keys())
     settled = _renamed(spelt, dict.fromkeys((words - classes) | totals, ""))
     for at, (column, own) in enumerate(settled.items()):
         gaps = tuple(text for text, label in own.items() if not label and spelt[column][text] not in totals)
         seen, option = set(own.values()) - {""}, "blank_prediction" if at else "blank_truth"
         answer, rows = getattr(options, option), sum(tallies[column][text] for text in gaps)
-        wordy = [text for text in gaps if spelt[column][text]]
+        wordy = [spelt[column][text] for text in gaps if spelt[column][text]]
         if gaps and answer is None:
-            shown = f"{counted(rows, 'cell')} {'that is' if rows == 1 else 'that are'} {listed(wordy, 2) if wordy else 'empty'}"
+            shown = f"{counted(rows, 'cell that is', 'cells that are')} {listed(wordy, 2) or 'empty'}"
             other = "unanswered" if at else "unlabelled"
             if len(seen) == 1 and (rows > 1 or not at) and natural_positive([*seen, "none"]):
-                text = f"{quoted(column)} holds only {listed(seen)}, and {shown}. Are those negative, or {other}?"
-                notes.ask(Doubt(text, option, (answer := "negative", other), (column,), gaps))
-            elif not at and in_words and "None" in map(str.strip, wordy):
-                text = f'{quoted(column)} holds {shown}. Is "None" a class of negative cases, or are they unlabelled?'
-                notes.ask(Doubt(text, option, (answer := other, "negative"), (column,), gaps))
+                text = f"holds only {listed(seen)}, and {shown}. Are those negative, or {other}?"
+                answers = "negative", other
+            elif not at and in_words and "None" in wordy:
+                text = f'holds {shown}. Is "None" a class of negative cases, or are they unlabelled?'
+                answers = other, "negative"
+            else:
+                continue
+            notes.ask(Doubt(f"{quoted(column)} {text}", option, answers, (column,), gaps))
+            answer = answers[0]
         if gaps and answer == "negative":
-            known = in_order({label for each in settled.values() for label in each.values()} - {""})
-            own |= dict.fromkeys(
-                gaps,
-                _negative(
-                    known if at or len(real) < 2 else real, seen, [spelt[column][text] for text in wordy]
-                ),
-            )
+            known = in_order(_labels(settled)) if at or len(real) < 2 else real
+            own |= dict.fromkeys(gaps, _negative(known, seen, wordy))
     return settled
 
 
@@ -218,13 +191,10 @@ def _merged_spellings(counts: Mapping[str, Tally], variants: str | None, notes: 
     if strays:
         label, usual = next(iter(strays.items()))
         column = next(column for column, tally in counts.items() if label in tally)
-        seen = f"{quoted(label)} occurs {counted(total[label], 'time')} beside {total[usual]:,} of {quoted(usual)}"
+        seen = f"{counted(total[label], 'time')} beside {total[usual]:,} of {quoted(usual)}"
         more = f", and {counted(len(strays) - 1, 'other spelling')} likewise" * (len(strays) > 1)
-        notes.ask(
-            Doubt(
-                f"{seen}{more}. Are they one class?", "variants", ("merge", "keep"), (column,), tuple(strays)
-            )
-        )
+        text = f"{quoted(label)} occurs {seen}{more}. Are they one class?"
+        notes.ask(Doubt(text, "variants", ("merge", "keep"), (column,), tuple(strays)))
     for labels in (labels for labels in clashes if labels not in mixed):
         in_words = all(number_in(label) is None for label in labels)
         if not (in_words and (case_matters or variants == "keep")):
@@ -258,6 +228,7 @@ def _require_shared_classes(counts: Mapping[str, Tally], labels: Sequence[str]) 
         len(labels) <= 2 and (natural_positive(labels) or true.total() < 5)
     ):
         raise InputError(
-            f"The truth {quoted(truth)} ({listed(in_order(true), 3)}) and the prediction {quoted(prediction)} "
-            f"({listed(in_order(said), 3)}) have no class in common. Pick other columns, or code both alike."
+            f"The truth {quoted(truth)} ({listed(in_order(true), 3)}) and the prediction "
+            f"{quoted(prediction)} ({listed(in_order(said), 3)}) have no class in common. "
+            "Pick other columns, or code both alike."
         )

@@ -1,6 +1,6 @@
 """From a profile and the user's options to `Roles`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from cutline.loading import limits
@@ -26,11 +26,8 @@ def with_real_names(options: Options, columns: Sequence[str]) -> Options:
     for option, value in options.said("roles").items():
         if ABOUT[option].takes == "column" and value:
             prefix = "true" if option == "truth" else "predicted"
-            titles = tuple(
-                dict.fromkeys(
-                    find_column(one, columns, prefix) for one in (value if ABOUT[option].repeats else [value])
-                )
-            )
+            given = value if ABOUT[option].repeats else [value]
+            titles = tuple(dict.fromkeys(find_column(one, columns, prefix) for one in given))
             found[option] = titles if ABOUT[option].repeats else titles[0]
     options = replace(options, **found)  # type: ignore[arg-type]
     if twice := set(options.truth or ()) & {*(options.prediction or ()), *(options.scores or ())}:
@@ -75,19 +72,10 @@ def _with_one_column(
         for title, one in profile.columns.items()
         if one.is_numeric
     } - {""}
-    texts = [text for one in labelled for text in list(profile.whole.tally(one.title))[:1000]]
-    separator = (
-        None
-        if truth.is_numeric and all(one.is_numeric for one in labelled) and options.labels != "several"
-        else separator_in(texts, named, told=options.labels == "several")
-    )
-    if separator is not None and options.labels != "several" and _has_one_label(profile, labelled, separator):
-        pass
-    elif separator is not None and options.labels != "one":
+    separator, several = _lists_in(profile, labelled, named, options.labels)
+    if separator and several:
         said = tuple(one.title for one in predictions[:1])
         return several_labels.by_lists(profile, replace(options, prediction=said), separator, known, notes)
-    else:
-        separator = None
 
     def classes_with(prediction: Column | None, noted: Notes) -> Classes:
         tallies = {one.title: profile.whole.tally(one.title) for one in (truth, prediction) if one}
@@ -97,12 +85,8 @@ def _with_one_column(
     model, *rivals = find_models(profile, truth, predictions, seen, options, notes)
     profile.whole.expect(values=model.scores.titles)
     classes = classes_with(model.prediction, notes)
-    classes = replace(
-        classes,
-        labels=tuple(
-            in_order({*classes.labels, *_absent_class(classes.labels, options, len(model.scores.columns))})
-        ),
-    )
+    absent = _absent_class(classes.labels, options, len(model.scores.columns))
+    classes = replace(classes, labels=tuple(in_order({*classes.labels, *absent})))
     owners = meaning.find_owners(profile, truth, model, classes, options, notes)
     labels = tuple(in_order({*classes.labels, *owners} - {PREDICTED}))
     settled = replace(options, **model.options, score_of=owners, labels="one")  # type: ignore[arg-type]
@@ -118,23 +102,31 @@ def _with_one_column(
 def _refuse_ids(truth: Column) -> None:
     many = truth.size >= 30 and truth.never_repeats and not truth.has_fractions
     if (many or truth.distinct > limits.MAX_CLASSES) and not truth.holds_lists:
+        how_many = "another value in nearly every row" if many else f"over {limits.MAX_CLASSES:,} values"
         raise InputError(
-            f"Column {quoted(truth.title)} has another value in {'nearly every row' if many else 'too many rows'}, so it holds ids, texts or "
-            f"measurements, not classes (of which there can be {limits.MAX_CLASSES:,}). Pick the column of true classes."
+            f"Column {quoted(truth.title)} has {how_many}, "
+            "so it holds ids, texts or measurements, not classes. Pick the column of true classes."
         )
 
 
-def _has_one_label(profile: Profile, labelled: Sequence[Column], separator: str) -> bool:
-    """Whether the lists are a single truth beside the model's best few guesses, or are lists of one."""
-    sizes = [
-        set(
-            Items.of(
-                [text for text in profile.whole.tally(one.title) if text.strip()], separator
-            ).sizes.tolist()
-        )
-        for one in labelled
-    ]
-    return sizes[0] == {1} and len(sizes[-1]) == 1
+def _lists_in(
+    profile: Profile, labelled: Sequence[Column], named: Collection[str], labels: str | None
+) -> tuple[str | None, bool]:
+    """What parts the labels in a cell, and whether a case has several.
+
+    A single truth beside the model's best few guesses is one label, and so are lists of one.
+    """
+    told = labels == "several"
+    if not told and all(one.is_numeric for one in labelled):
+        return None, False
+    cells = [[text for text in profile.whole.tally(one.title) if text.strip()] for one in labelled]
+    separator = separator_in([text for own in cells for text in own[:1000]], named, told=told)
+    if separator is None or told:
+        return separator, told
+    sizes = [set(Items.of(own, separator).sizes.tolist()) for own in cells]
+    if sizes[0] == {1} and len(sizes[-1]) == 1:
+        return separator, False
+    return (None, False) if labels == "one" else (separator, True)
 
 
 def _absent_class(classes: Sequence[str], options: Options, scores: int) -> list[str]:

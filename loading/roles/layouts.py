@@ -21,7 +21,7 @@ _MOST_MODELS = 50
 
 
 def find_split(profile: Profile, taken: Sequence[str], notes: Notes) -> tuple[str, list[str]] | None:
-    """A column that marks training rows, and its values in the part to use: the test part, else validation."""
+    """A column that marks training rows, and its values in the part to use: test, else validation."""
     for one in profile.besides(taken):
         flagged = part_of(one.title) if one.name.words[:1] == ("is",) or len(one.name.words) == 1 else None
         if one.name.is_output or truth_hint(one) >= STRONG or len(one.examples) > 12:
@@ -90,15 +90,8 @@ def _stacks(profile: Profile, keys: Sequence[Column]) -> list[Stack]:
         for key in (whole[one.title] for one in keys if one.title in varying):
             if pairs(key) >= len(ids) * 0.98:
                 complete = len(ids) >= 0.9 * size * key.distinct
-                stacks.append(
-                    Stack(
-                        case.title,
-                        key.title,
-                        tuple(title for title in varying if title != key.title),
-                        complete,
-                        whole,
-                    )
-                )
+                others = tuple(title for title in varying if title != key.title)
+                stacks.append(Stack(case.title, key.title, others, complete, whole))
     return stacks
 
 
@@ -143,14 +136,8 @@ def find_model_column(profile: Profile, options: Options, notes: Notes) -> str |
         sizes = profile.whole.tally(one.title)
         if 1 < len(sizes) <= _MOST_MODELS:
             if max(sizes.values()) > 1.02 * min(sizes.values()) + 1 and not _stacks(profile, [one]):
-                notes.ask(
-                    Doubt(
-                        f"{quoted(one.title)} may name several models ({listed(sizes, 4)}), whose rows must not be pooled.",
-                        "model",
-                        (one.title, ""),
-                        (one.title,),
-                    )
-                )
+                text = f"{quoted(one.title)} may name several models ({listed(sizes, 4)}), not to be pooled."
+                notes.ask(Doubt(text, "model", (one.title, ""), (one.title,)))
             return one.title
     even = [
         one
@@ -173,7 +160,7 @@ def find_model_column(profile: Profile, options: Options, notes: Notes) -> str |
             and not set(truths) & set(stack.varying)
             and not _shares_classes(profile[stack.key], columns)
         ):
-            text = f"Each {quoted(stack.case)} has a row for each {quoted(stack.key)}, which may name several models."
+            text = f"Each {quoted(stack.case)} has a row for each {quoted(stack.key)}, which may name models."
             notes.ask(Doubt(text, "model", (stack.key, ""), (stack.case, stack.key)))
             return stack.key
     return None
@@ -219,7 +206,7 @@ def find_rows_for_each_class(profile: Profile, known: Sequence[str]) -> Stack | 
 
 
 def find_one_hot(profile: Profile, options: Options) -> dict[str, dict[str, str]]:
-    """For the truth, and for the prediction if it is written likewise: 0/1 columns of which each case has one."""
+    """For the truth, and the prediction if written likewise: 0/1 columns of which each case has one."""
     if options.labels == "several" or (
         options.truth and len(options.truth) == 1 and options.truth[0] in profile.columns
     ):

@@ -52,8 +52,9 @@ def find_owners(
         return (finder.require(options.positive),)
     if model.prediction is None and len(classes.labels) > 2:
         text = (
-            f"The truth {quoted(truth.title)} has {len(classes.labels):,} classes ({listed(classes.labels, 4)}), "
-            f"but there is one score and no predicted class. Pick the prediction, or say whose score {quoted(first.title)} is."
+            f"The truth {quoted(truth.title)} has {len(classes.labels):,} classes "
+            f"({listed(classes.labels, 4)}), but there is one score and no predicted class. "
+            f"Pick the prediction, or say whose score {quoted(first.title)} is."
         )
         raise notes.stop(Doubt(text, "positive", (), (truth.title, first.title)))
     natural = natural_positive(classes.labels) or (
@@ -86,7 +87,7 @@ def find_owners(
     if options.positive or natural:
         return (finder.require(options.positive or natural or ""),)
     notes.tell(
-        f"Nothing says whose score {quoted(first.title)} is. Assumed {quoted(higher)}, which has the higher scores."
+        f"Nothing says whose score {quoted(first.title)} is. Assumed {quoted(higher)}, which scores higher."
     )
     return (higher,)
 
@@ -119,8 +120,8 @@ def _is_confidence(
     cut = first.max() < second.min() or second.max() < first.min()
     if at_least_half and cut and not named:
         notes.tell(
-            f"Assumed that {quoted(column.title)} is one class's score. All of it is 50% or more, so it could be "
-            "the confidence of the predicted class instead."
+            f"Assumed that {quoted(column.title)} is one class's score. All of it is 50% or more, "
+            "so it could be the confidence of the predicted class instead."
         )
     if at_least_half or cut:
         return bool(at_least_half and (named or not cut))
@@ -153,7 +154,10 @@ def _by_position(
         list(classes) if size == len(classes) else next((n for n in numbered if set(classes) <= set(n)), None)
     )
     if order is None:
-        text = f"{listed(columns, 4)}: {size} scores a case do not match the classes {listed(classes)}, by name or by number. If they are several models’, compare them."
+        text = (
+            f"{listed(columns, 4)}: {size} scores a case do not match the classes {listed(classes)}, "
+            "by name or by number. If they are several models’, compare them."
+        )
         raise notes.stop(Doubt(text, "score_of", (), tuple(columns[:6])))
     text = f"Matched the scores in {listed(columns, 3)} to the classes {listed(order, 3)} by position."
     known = (labels >= 0) & ~np.isnan(scores).any(0)
@@ -172,14 +176,8 @@ def _by_position(
         return tuple(order)
     fitting = tuple(order[at] for at in seen.argmax(0))
     answers = (fitting, tuple(order)) if len(set(fitting)) == size else (tuple(order),)
-    notes.ask(
-        Doubt(
-            f"The scores in {listed(columns, 3)} do not fit the classes in sorted order, {listed(order, 3)}.",
-            "score_of",
-            answers,
-            tuple(columns[:6]),
-        )
-    )
+    text = f"The scores in {listed(columns, 3)} do not fit the classes in sorted order, {listed(order, 3)}."
+    notes.ask(Doubt(text, "score_of", answers, tuple(columns[:6])))
     return answers[0]
 
 

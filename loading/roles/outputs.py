@@ -112,13 +112,9 @@ def _standing(scores: ScoreSet, truth: Column, predictions: Sequence[Column]) ->
     """How surely these columns are a model's scores."""
     one, name = scores.columns[0], scores.columns[0].name
     if scores.is_for_each_class or scores.classes:
-        return (
-            _UNRELATED
-            if one.holds_vectors and not name.is_output and predictions
-            else _NAMED
-            if scores.topic and not name.is_output
-            else _UNMISTAKABLE
-        )
+        if one.holds_vectors and not name.is_output and predictions:
+            return _UNRELATED
+        return _NAMED if scores.topic and not name.is_output else _UNMISTAKABLE
     marked = name.is_output or name.has("output")
     if marked and not scores.topic:
         return _UNMISTAKABLE
@@ -166,87 +162,53 @@ def find_models(
     notes: Notes,
 ) -> list[Model]:
     """The model to read, and then any others in the table."""
-    free = profile.besides([truth.title, options.weight, options.count, *(one.title for one in predictions)])
-    settled = options.scores is not None and options.prediction is not None
-    sets = (
-        []
-        if settled
-        else score_sets(
-            [one for one in free if not one.title.startswith("cutline_")],
-            classes,
-            has_guesses=bool(predictions),
-        )
-    )
-    standings = {one: _standing(one, truth, predictions) for one in sets}
+    standings = {}
+    if options.scores is None or options.prediction is None:
+        taken = [truth.title, options.weight, options.count, *(one.title for one in predictions)]
+        free = [one for one in profile.besides(taken) if not one.title.startswith("cutline_")]
+        sets = score_sets(free, classes, has_guesses=bool(predictions))
+        standings = {one: _standing(one, truth, predictions) for one in sets}
     if options.scores is None:
-        chosen = _choose(standings, truth, predictions, options, notes, profile)
+        chosen = _choose(standings, truth, predictions, options, notes)
+        least = standings.get(chosen, _NAMED)
     else:
-        chosen = (
-            chosen_set([profile[title] for title in options.scores], classes) if options.scores else NO_SCORES
-        )
-    least = (
-        min(standings.get(chosen, _NAMED), _NAMED)
-        if options.scores is None
-        else min(max(standings.values(), default=0), _NAMED)
-    )
-    others = (
-        [
-            one
-            for one in _best_of_each_topic(
-                [one for one in sets if standings[one] >= max(least, _BY_VALUES)], truth, predictions
-            )
-            if one.titles != chosen.titles
-            and one.is_for_each_class == chosen.is_for_each_class
-            and not set(one.titles) & set(chosen.titles)
-            if (one.topic != chosen.topic or one.columns[0].name.kinds == chosen.columns[0].name.kinds)
-            if chosen.columns
-            if one.columns[0].within_0_and_1
-            or (
-                standings[one] == standings.get(chosen, _NAMED)
-                and ((one.topic and chosen.topic) or not one.topic)
-            )
-        ]
-        if chosen.columns
-        else []
-    )
+        chosen = chosen_set([profile[title] for title in options.scores], classes)
+        least = max(standings.values(), default=_UNRELATED)
+    good = [one for one in standings if standings[one] >= max(min(least, _NAMED), _BY_VALUES)]
+    others = [
+        one
+        for one in _best_of_each_topic(good if chosen.columns else [], truth, predictions)
+        if _is_rival(one, chosen, is_as_sure=standings[one] == standings.get(chosen, _NAMED))
+    ]
 
     def model_of(scores: ScoreSet) -> Model:
-        own = [
-            one
-            for one in predictions
-            if one.name.stem == scores.topic or (options.prediction is not None and scores is chosen)
-        ]
+        is_told = options.prediction is not None and scores is chosen
+        own = [one for one in predictions if one.name.stem == scores.topic or is_told]
         shared = not scores.topic or len(classes) > 2 or (not others and len(predictions) == 1)
-        cut = (
-            [
-                one
-                for one in predictions
-                if len(scores.columns) == 1 and evidence.is_cut(scores.columns[0], one)
-            ]
-            if not own and not shared
-            else []
-        )
-        return Model(next(iter(own or cut or (predictions if shared or not others else ())), None), scores)
+        if not own and not shared and len(scores.columns) == 1:
+            own = [one for one in predictions if evidence.is_cut(scores.columns[0], one)]
+        return Model(next(iter(own or (predictions if shared or not others else ())), None), scores)
 
     first = model_of(chosen)
     if first.prediction is None and not chosen.columns:
         found = f"No column looks like a prediction or a score. Found {listed(profile.columns, 30)}."
         raise notes.stop(Doubt(found, "prediction"))
-    rivals = [model_of(one) for one in others]
-    if not others and options.prediction is None:
-        rivals = [Model(one, NO_SCORES) for one in predictions if one is not first.prediction]
-        assert first.prediction is not None or not rivals
-        tied = [
-            one.title
-            for one in predictions
-            if first.prediction and bool(one.name.stem) == bool(first.prediction.name.stem)
-        ]
-        if len(tied) > 1 and not (
-            chosen.topic and first.prediction and first.prediction.name.stem == chosen.topic
-        ):
-            text = f"There are several predictions: {listed(tied)}. Pick one, or compare them."
-            notes.ask(Doubt(text, "prediction", tuple(tied), (truth.title, *tied[:6])))
-    return [first, *(rivals if others or not chosen.columns else [])]
+    if others or options.prediction is not None or (said := first.prediction) is None:
+        return [first, *map(model_of, others)]
+    tied = [one.title for one in predictions if bool(one.name.stem) == bool(said.name.stem)]
+    if len(tied) > 1 and not (chosen.topic and said.name.stem == chosen.topic):
+        text = f"There are several predictions: {listed(tied)}. Pick one, or compare them."
+        notes.ask(Doubt(text, "prediction", tuple(tied), (truth.title, *tied[:6])))
+    return [first, *(Model(one, NO_SCORES) for one in predictions if one is not said and not chosen.columns)]
+
+
+def _is_rival(one: ScoreSet, chosen: ScoreSet, *, is_as_sure: bool) -> bool:
+    """Whether these are another model's scores, and not the chosen model's in another form."""
+    if one.is_for_each_class != chosen.is_for_each_class or set(one.titles) & set(chosen.titles):
+        return False
+    if one.topic == chosen.topic and one.columns[0].name.kinds != chosen.columns[0].name.kinds:
+        return False
+    return one.columns[0].within_0_and_1 or (is_as_sure and (bool(chosen.topic) or not one.topic))
 
 
 def _merit(scores: ScoreSet, truth: Column, predictions: Sequence[Column]) -> tuple[bool, bool, bool, int]:
@@ -288,7 +250,6 @@ def _choose(
     predictions: Sequence[Column],
     options: Options,
     notes: Notes,
-    profile: Profile,
 ) -> ScoreSet:
     def ask(text: str, sets: Sequence[ScoreSet]) -> ScoreSet:
         shown = (
@@ -313,11 +274,8 @@ def _choose(
         [one for one, standing in standings.items() if standing == top], truth, predictions
     )
     best = [one for one in best if one.is_for_each_class] or best
-    if options.prediction and (
-        own := [
-            one for one in standings if one.topic == predictions[0].name.stem and standings[one] > _UNSURE
-        ]
-    ):
+    told = predictions[0].name.stem if options.prediction else None
+    if own := [one for one in standings if one.topic == told and standings[one] > _UNSURE]:
         return _best_of_each_topic(own, truth, predictions)[0]
     if top == _UNSURE:
         best.sort(key=lambda one: _fit(one, truth, predictions), reverse=True)
@@ -329,31 +287,18 @@ def _choose(
         return ask(f"There are several scores: {_named(best)}. Pick one, or compare them.", best)
     (chosen,) = best
     if _fit(chosen, truth, predictions).is_ruled_out:
-        if better := [
-            one for one in standings if standings[one] >= _NAMED and _fit(one, truth, predictions).is_clear
-        ]:
+        named = [one for one in standings if standings[one] >= _NAMED]
+        if better := [one for one in named if _fit(one, truth, predictions).is_clear]:
             return ask(
                 f"{_named(best)} does not go with the truth, and {_named(better)} does.", [*better, chosen]
             )
-    if (
-        top == _BY_VALUES
-        and not predictions
-        and not chosen.is_for_each_class
-        and not chosen.columns[0].name.has("model", "algorithm")
-    ):
+    is_nameless = not (chosen.is_for_each_class or chosen.columns[0].name.has("model", "algorithm"))
+    if top == _BY_VALUES and not predictions and is_nameless:
         # Among scaled features, one that goes with the truth is no sign of a score.
-        if (
-            len(
-                scaled := [
-                    one for one in standings if one.columns[0].has_fractions and one.columns[0].within_0_and_1
-                ]
-            )
-            > 1
-        ):
-            return ask(
-                f"No name marks a score. It could be {_named(scaled)}.",
-                [chosen, *(one for one in scaled if one is not chosen)],
-            )
+        scaled = [one for one in standings if one.columns[0].has_fractions and one.columns[0].within_0_and_1]
+        if len(scaled) > 1:
+            scaled = list(dict.fromkeys([chosen, *scaled]))
+            return ask(f"No name marks a score. It could be {_named(scaled)}.", scaled)
     if top < _UNMISTAKABLE and chosen.classes is None:
         notes.tell(f"Took {listed(chosen.titles, 3)} for the model’s score.")
     return chosen

@@ -6,7 +6,7 @@ from pathlib import PurePath
 import numpy as np
 
 from cutline.loading.lexicon.names import CLASS, TRUTH, find_column, name_of
-from cutline.loading.lexicon.words import loose
+from cutline.loading.lexicon.words import listed_under, loose
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import Options
 from cutline.loading.roles import evidence
@@ -16,8 +16,7 @@ from cutline.metrics.errors import InputError, listed, quoted
 
 Key = tuple[tuple[str, ...], tuple[str, ...]]
 """The id columns of each of two tables."""
-_SUBMITTED = {"submission", "submit", "submitted", "results", "result"}
-_SOLVED = {"solution", "solutions", "answers", "key"}
+_SUBMITTED, _SOLVED = listed_under("files", "submitted"), listed_under("files", "solved")
 
 
 def own_outputs(profile: Profile) -> list[str]:
@@ -65,17 +64,9 @@ def find_truth_file(
 
     def standing(at: int) -> tuple[int, ...]:
         profile, name, hint = profiles[at], name_of(PurePath(names[at]).stem), _best_hint(profiles[at])
-        by_name = (
-            name.has(*TRUTH) * 2
-            + name.has(*CLASS)
-            + bool(_SOLVED & set(name.words))
-            - 2
-            * (
-                name.is_output
-                or name.has("model", "algorithm", "output")
-                or bool(_SUBMITTED & set(name.words))
-            )
-        )
+        submitted, solved = (not words.isdisjoint(name.words) for words in (_SUBMITTED, _SOLVED))
+        of_a_model = name.is_output or name.has("model", "algorithm", "output") or submitted
+        by_name = 2 * name.has(*TRUTH) + name.has(*CLASS) + solved - 2 * of_a_model
         scored = any(one.has_fractions and one.within_0_and_1 for one in profile.columns.values())
         return (
             hint >= NO_HINT,
@@ -87,10 +78,8 @@ def find_truth_file(
         )
 
     best = max(range(len(profiles)), key=standing)
-    if (
-        len(tied := [names[at] for at in range(len(profiles)) if standing(at) == standing(best)]) > 1
-        and len(set(tied)) > 1
-    ):
+    tied = [names[at] for at in range(len(profiles)) if standing(at) == standing(best)]
+    if len(set(tied)) > 1:
         notes.ask(Doubt(f"Nothing says which of {listed(tied)} holds the truth.", "truth_file", tuple(tied)))
     return best
 
@@ -125,6 +114,18 @@ def shared_features(first: Profile, second: Profile) -> Key:
     return tuple(a.title for a, _ in pairs), tuple(b.title for _, b in pairs)
 
 
+def is_reordered(one: Column, other: Column) -> bool:
+    """Whether two files' columns by one name tell the cases apart, and differ from row to row."""
+    if one.is_numeric:
+        same = np.isclose(one.numbers, other.numbers, 1e-3, equal_nan=True)
+    else:
+        same = np.equal(*evidence.in_common(one, other))
+    if same.mean() >= 0.9 or (one.could_be_labels and evidence.agreement(one, other).is_clear):
+        return False  # the same, or a truth and a prediction
+    is_telling = one.name.has("unit", "feature") or one.distinct * 4 > one.size > 12
+    return one.name.has("id") or (is_telling and one.overlap(other) > 0.5)
+
+
 def possible_keys(first: Profile, second: Profile, chosen: str | None) -> list[Key]:
     if chosen is not None:
         whole = any(loose(chosen) == loose(title) for title in first.columns)
@@ -157,7 +158,7 @@ def key_standing(first: Profile, second: Profile, key: Key) -> tuple[int, bool, 
 
 
 def relatedness(joined: Profile, truths: Sequence[str], outputs: Sequence[str]) -> evidence.Fit:
-    """Whether what one file says goes with what the other says, as it would if their rows were paired rightly."""
+    """Whether what one file says goes with what the other says, as it would if rightly paired."""
     labels = sorted(
         (joined[title] for title in truths if joined[title].could_be_labels and joined[title].distinct > 1),
         key=truth_hint,

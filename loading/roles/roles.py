@@ -13,7 +13,7 @@ class Roles:
     """Every option about the columns, settled: reading again with them gives the same predictions."""
     classes: tuple[str, ...]
     of_text: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """With one label a case: for the truth's column and the prediction's, the class of each text that has one."""
+    """With one label a case: for the truth and the prediction, the class of each text that has one."""
     separator: str | None = None
     """With several labels in one cell: what parts them."""
     in_one_cell: bool = False

@@ -63,7 +63,7 @@ def with_siblings(around: tuple[str, str], family: dict[str, str], titles: Seque
 
 
 def _runners_up(numeric: Sequence[Column]) -> list[Column]:
-    """Of scores such as top1, top2 and top3, which fall from each to the next in every row: all but the first."""
+    """Of scores such as top1, top2 and top3, which fall from each to the next: all but the first."""
     numbered = defaultdict(list)
     for one in numeric:
         if len(digits := re.findall(r"\d+", one.title)) == 1 and one.is_numeric and one.has_fractions:
@@ -145,9 +145,7 @@ def _family_set(
         return None
     numbered = all(label.isdigit() for label in family.values())
     if not sum_to_one(members) and len(siblings) > len(members):
-        if sum_to_one(siblings) and len(siblings) == classes > len(
-            members
-        ):  # numbered from 1 for 0 to k - 1, say
+        if sum_to_one(siblings) and len(siblings) == classes > len(members):  # as from 1 for 0 to k - 1
             return ScoreSet(tuple(siblings), None, name.stem)
         absent = all(one.name.stem for one in siblings) and name.is_output and len(members) == classes > 1
         if sum_to_one(siblings) or (absent and not move_together(siblings)):

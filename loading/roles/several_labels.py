@@ -37,7 +37,7 @@ def outputs_by_label(profile: Profile, truth: Sequence[str]) -> tuple[dict[str, 
 
 
 def label_columns(profile: Profile) -> tuple[str, ...]:
-    """The 0/1 columns of the truth, if there are several: each has an output of its own, or all are named as truths."""
+    """The truth's 0/1 columns, if it has several: each has its own output, or all are named as truths."""
     marks = [one for one in profile.columns.values() if one.name.stem and not one.name.is_output]
     predictions, scores = outputs_by_label(
         profile, [one.title for one in marks if one.name.has(*TRUTH, *CLASS)]
@@ -150,9 +150,8 @@ def by_lists(profile: Profile, options: Options, separator: str, known: Sequence
 
 
 def _vector_column(profile: Profile) -> tuple[str, ...]:
-    return tuple(title for title, one in profile.columns.items() if one.name.is_output and one.holds_vectors)[
-        :1
-    ]
+    found = [title for title, one in profile.columns.items() if one.name.is_output and one.holds_vectors]
+    return tuple(found[:1])
 
 
 def _finished(

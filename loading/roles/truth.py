@@ -83,7 +83,7 @@ class _Outputs:
         } | self._topics
 
     def point_at(self, column: Column) -> bool:
-        """As "Prediction (churn)" and "P_churn1" do at a column "churn", and "p_cat" at one that holds cats."""
+        """As "Prediction (churn)" and "P_churn1" do at a column "churn", and "p_cat" at one of cats."""
         stem = column.name.stem
         if len(stem) > 2 and any(
             topic == stem or topic.removeprefix(stem) in column.labels for topic in self._topics
@@ -108,7 +108,7 @@ class _Outputs:
         return evidence.best(fits or [evidence.ranking(one, column) for one in self.scores])
 
     def match_its_share(self, column: Column) -> bool:
-        """Whether the mean probability is near the share of "yes", as it is for what a model was fitted to."""
+        """Whether the mean probability is near the share of "yes", as for what a model was fitted to."""
         share = np.mean(column.codes[column.codes >= 0] == len(column.shared_labels) - 1)
         means = [np.nanmean(one.numbers) for one in self.scores if one.within_0_and_1]
         return column.is_yes_or_no and any(abs(mean - share) < 0.1 for mean in means)
@@ -138,7 +138,9 @@ def find_truth(profile: Profile, options: Options, notes: Notes) -> str:
         best = _among_strong_names(sure, fitting, hints, outputs, notes)
     else:
         best = _by_values(profile, fitting, hints, outputs, notes)
-    _doubt_what_it_holds(best, hints[best], profile, outputs, notes)
+    is_asked = any(doubt.option == "truth" for doubt in notes.doubts)
+    if not is_asked and (text := _doubt_about(best, hints[best], profile, outputs)):
+        _ask(notes, text, [best], outputs)
     return best.title
 
 
@@ -163,7 +165,7 @@ def _among_strong_names(
     usable = [one for one in sure if one in fitting] or [one for one in sure if one.could_be_labels] or sure
 
     def standing(one: Column) -> tuple[int, bool, bool]:
-        # With no column named as the prediction, "actual" beside "expected" is it, and so is "label" beside "target".
+        # With no other prediction, "actual" beside "expected" is it, and so is "label" beside "target".
         lone = not outputs.said
         return hints[one], lone and one.name.has("true"), lone and not one.name.has("label")
 
@@ -171,23 +173,16 @@ def _among_strong_names(
         (one for one in usable if standing(one) == max(map(standing, usable))), key=lambda one: one.is_numeric
     )
     if not outputs.said and len(usable) == 2 and hints[usable[0]] == hints[usable[1]]:
-        top = (
-            [one for one in usable if not any(evidence.is_cut(score, one) for score in outputs.scores)]
-            if outputs.scores
-            and any(evidence.is_cut(score, one) for score in outputs.scores for one in usable)
-            else top
-        )
-        top = top or usable
+        uncut = [one for one in usable if not any(evidence.is_cut(score, one) for score in outputs.scores)]
+        top = top if uncut == usable else uncut or usable
     top = [
         one
         for at, one in enumerate(top)
         if not any(one.could_be_labels and evidence.is_recoding(one, other) for other in top[:at])
     ]
     top.sort(key=outputs.fit if len(top) > 1 else lambda _: Fit(), reverse=True)
-    best, rivals = (
-        top[0],
-        [one for one in top[1:] if not (outputs.fit(top[0]).is_clear and outputs.fit(one).is_ruled_out)],
-    )
+    best = top[0]
+    rivals = [one for one in top[1:] if not (outputs.fit(best).is_clear and outputs.fit(one).is_ruled_out)]
     if (
         not rivals
         and hints[best] < UNMISTAKABLE
@@ -198,12 +193,8 @@ def _among_strong_names(
         if better := [one for one, fit in fits.items() if fit.is_clear and fit.strength > 0.5]:
             best, rivals = max(better, key=fits.__getitem__), [best]
     if rivals:
-        _ask(
-            notes,
-            f"The truth could be {listed(one.title for one in (best, *rivals))}.",
-            [best, *rivals],
-            outputs,
-        )
+        text = f"The truth could be {listed(one.title for one in (best, *rivals))}."
+        _ask(notes, text, [best, *rivals], outputs)
     return best
 
 
@@ -232,19 +223,13 @@ def _by_values(
         if hints[one] > FEATURE or outputs.said
     }
     if not merits:
-        found = f"No column looks like the truth (the true class of each case). Found {listed(profile.columns, 30)}."
-        raise notes.stop(Doubt(found, "truth"))
+        text = "No column looks like the truth (the true class of each case)."
+        raise notes.stop(Doubt(f"{text} Found {listed(profile.columns, 30)}.", "truth"))
     best, *others = sorted(merits, key=merits.__getitem__, reverse=True)
     others = [one for one in others if not evidence.is_recoding(one, best)]
     rivals = [one for one in others if merits[one] > merits[best] - 0.2]
-    fit, alone = (
-        fits[best],
-        len(hints) == 1
-        and not any(
-            one.has_fractions and one not in outputs.scores and not one.name.is_output
-            for one in profile.columns.values()
-        ),
-    )
+    inputs = (one for one in profile.columns.values() if one not in outputs.scores and not one.name.is_output)
+    fit, alone = fits[best], len(hints) == 1 and not any(one.has_fractions for one in inputs)
     shares_names = bool(outputs.said) and not best.is_numeric and not best.is_yes_or_no
     convincing = fit.is_clear and (
         bool(outputs.said) or (fit.strength > 0.6 and outputs.match_its_share(best))
@@ -252,66 +237,34 @@ def _by_values(
     named = hints[best] == WEAK and (fit.is_clear or best.name.has("task") or not others)
     if rivals or not (convincing or shares_names or named or (alone and not fit.is_ruled_out)):
         candidates = [best, *(rivals or others)]
-        _ask(
-            notes,
-            f"No name marks the truth. It could be {listed(one.title for one in candidates)}.",
-            candidates,
-            outputs,
-        )
+        text = f"No name marks the truth. It could be {listed(one.title for one in candidates)}."
+        _ask(notes, text, candidates, outputs)
     else:
-        notes.tell(
-            f"Assumed that {quoted(best.title)} is the truth: no other column fits the model’s output as well."
-        )
+        notes.tell(f"Assumed that {quoted(best.title)} is the truth: no other column fits the model as well.")
     return best
 
 
-def _doubt_what_it_holds(best: Column, hint: int, profile: Profile, outputs: _Outputs, notes: Notes) -> None:
+def _doubt_about(best: Column, hint: int, profile: Profile, outputs: _Outputs) -> str | None:
+    """Why a column that is named as the truth may hold something else."""
     title = quoted(best.title)
-    if any(doubt.option == "truth" for doubt in notes.doubts):
-        return
     if best.has_fractions and not best.could_be_labels and best.distinct > 20:
-        _ask(notes, f"{title} looks like a measurement, not like classes.", [best], outputs)
-    elif best.name.is_only("correct") and best.is_yes_or_no and outputs.said:
-        if outputs.fit(best).strength < 0.3:
-            _ask(
-                notes,
-                f"{title} could be the true class, or whether the prediction was right.",
-                [best],
-                outputs,
-            )
-    elif (
-        hint < UNMISTAKABLE
-        and not outputs.said
-        and len(outputs.scores) == 1
-        and outputs.scores[0].within_0_and_1
-    ):
-        score, others = outputs.scores[0], profile.besides([best.title])
-        if any(
-            one.could_be_labels and one.overlap(best) >= 0.5 and truth_hint(one) >= WEAK for one in others
-        ):
-            return
-        sure = (
-            best.name.is_only("label")
-            and score.name.has(*SCORE)
-            and np.nanmin(score.numbers) >= 1 / max(best.distinct, 2)
-        )
-        sides = [score.numbers[best.codes == code] for code in (0, 1)]
-        at_half = evidence.is_cut(score, best) and all(
-            (abs(side - 0.5) < 0.1).sum() > 1 and len(set(side > 0.5)) == 1 for side in sides
-        )
-        if sure and not (
-            evidence.ranking(score, best).is_clear and evidence.ranking(score, best).strength > 0.6
-        ):
-            _ask(
-                notes,
-                f"No score is under 1/{max(best.distinct, 2)}, so {title} may be the prediction, not the truth.",
-                [best],
-                outputs,
-            )
-        elif at_half:
-            _ask(
-                notes,
-                f"{title} is exactly the score cut at 0.5, so it may be the prediction, not the truth.",
-                [best],
-                outputs,
-            )
+        return f"{title} looks like a measurement, not like classes."
+    if best.name.is_only("correct") and best.is_yes_or_no and outputs.said:
+        text = f"{title} could be the true class, or whether the prediction was right."
+        return text if outputs.fit(best).strength < 0.3 else None
+    if hint == UNMISTAKABLE or outputs.said or [one.within_0_and_1 for one in outputs.scores] != [True]:
+        return None
+    rivals = (one for one in profile.besides([best.title]) if truth_hint(one) >= WEAK)
+    if any(one.could_be_labels and one.overlap(best) >= 0.5 for one in rivals):
+        return None
+    (score,), classes = outputs.scores, max(best.distinct, 2)
+    fit = evidence.ranking(score, best)
+    as_a_pipeline_writes = best.name.is_only("label") and score.name.has(*SCORE)
+    is_sure = as_a_pipeline_writes and np.nanmin(score.numbers) >= 1 / classes
+    if is_sure and not (fit.is_clear and fit.strength > 0.6):
+        return f"No score is under 1/{classes}, so {title} may be the prediction, not the truth."
+    sides = [score.numbers[best.codes == code] for code in (0, 1)]
+    at_half = all((abs(side - 0.5) < 0.1).sum() > 1 and len(set(side > 0.5)) == 1 for side in sides)
+    if at_half and evidence.is_cut(score, best):
+        return f"{title} is exactly the score cut at 0.5, so it may be the prediction, not the truth."
+    return None

@@ -15,7 +15,7 @@ SCORE, ANSWER = "cutline_score", "cutline_answer"
 
 
 def with_the_cut_score(remote: Remote, roles: Roles) -> tuple[Any, str, bool]:
-    """The frame with `SCORE`; whose score that is; and whether `ANSWER` holds the top-scoring class's position."""
+    """The frame with `SCORE`; whose score that is; and whether `ANSWER` has the top class's position."""
     options, classes, frame = roles.options, roles.classes, remote.frame
     scores = dict(zip(options.score_of or (), map(remote.number, options.scores or ()), strict=True))
     flags, said = options.mode == "flag", (options.prediction or ("",))[0]
@@ -77,7 +77,7 @@ def _scale(remote: Remote, roles: Roles) -> Scale:
     is_confidence = options.score_of == (PREDICTED,)
     if len(roles.classes) > 2 or (is_confidence and low < 0) or (options.mode != "flag" and scale == "other"):
         raise InputError(
-            "A summary needs the score that the threshold cuts, and this one does not give it for every case. "
+            "A summary needs the score that the threshold cuts, and this one is not it for every case. "
             f"Use {'automate' if is_confidence else 'flag'} mode."
         )
     return scale

@@ -74,7 +74,7 @@ def summarize_files(
 
 
 class _Spool:
-    """Other formats go through Cutline's own reader into Parquet, so that they are read as `report` reads them."""
+    """Other formats go through Cutline's own reader into Parquet, to be read as `report` reads them."""
 
     def __init__(self, folder: Path, options: Options) -> None:
         self._folder, self._options = folder, options

@@ -72,18 +72,9 @@ def summarize(
     columns: dict[str, Any] = {
         title: [roles.of_text[title].get(text, "") for text in texts_in(found[title])] for title in labelled
     }
-    new = distinct_names(
-        [
-            *labelled,
-            *groups,
-            "prediction",
-            (options.scores or ("",))[0]
-            if options.score_of == (owner,)
-            else "confidence"
-            if owner == PREDICTED
-            else "score",
-        ]
-    )[-2:]
+    made = "confidence" if owner == PREDICTED else "score"
+    score = options.scores[0] if options.scores and options.score_of == (owner,) else made
+    new = distinct_names([*labelled, *groups, "prediction", score])[-2:]
     if answers:
         # A row with no scores has no answer either, and is left out for the want of them.
         columns[new[0]] = np.array(roles.classes)[np.nan_to_num(np.asarray(found[ANSWER], float)).astype(int)]
@@ -161,10 +152,8 @@ def _with_amounts(frame: Any, remote: Remote, options: Options) -> tuple[Any, li
             number = remote.number(title)
             fits = (number >= 0) & (number < 1e15) & ((number == number.floor()) | (role == "weight"))
             if len(collected(frame.filter(~fits.fill_null(False)).select(title).head(1))[title]):
-                whole = "a whole number, " * (role == "count")
-                raise InputError(
-                    f"Column {quoted(title)} has a cell that is not a {role}: each must be {whole}zero or more."
-                )
+                need = "a whole number, " * (role == "count") + "zero or more"
+                raise InputError(f"Column {quoted(title)} has a cell that is no {role}. Each must be {need}.")
     cases = remote.number(options.count).cast(nw.Int64) if options.count else nw.lit(1, nw.Int64)
     frame = frame.with_columns(cases.alias(COUNT))
     frame = frame.filter(nw.col(COUNT) > 0) if options.count else frame

@@ -1,6 +1,6 @@
 """Counting by range of score. The ranges are narrow where scores crowd.
 
-Only comparison, subtraction, multiplication and floor are used, so every engine puts a score in the same range.
+With only comparison, subtraction, multiplication and floor, every engine puts a score in the same range.
 """
 
 from collections.abc import Callable

@@ -66,7 +66,7 @@ class Remote:
         return self._tallies[name]
 
     def among(self, name: str, texts: Collection[str]) -> Any:
-        """An expression for the rows whose cell reads as one of these texts, which a tally or the sample has."""
+        """An expression for the rows whose cell is one of these texts, which a tally or the sample has."""
         cells = self._cells.get(name)
         cells = cells or dict(zip(texts_in(self.sample[name]), self.sample[name].to_pylist(), strict=True))
         blank = [""] * (self._types[name] == nw.String and "" in texts)
@@ -88,7 +88,8 @@ class Remote:
                 f"Column {quoted(name)} must be stored as numbers for a summary. Convert it first."
             )
         number = nw.col(stored).cast(nw.Float64)
-        return nw.when(~number.is_nan().fill_null(True)).then(number)
+        # Not `is_nan`: DuckDB answers that from Parquet's statistics, which pass over NaN.
+        return nw.when((number.is_finite() | (number.abs() == np.inf)).fill_null(False)).then(number)
 
     def extremes(self, name: str) -> tuple[float, float]:
         number = self.number(name)

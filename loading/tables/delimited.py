@@ -199,8 +199,8 @@ class TextTable(Stored):
             self._require_closed_quotes(block)
             if any(map(str.strip, rows[record][len(self.columns) :])):
                 raise InputError(
-                    f"{self._line_of(block, record).capitalize()} has {len(rows[record])} cells, but the table "
-                    f"has {len(self.columns)} columns. Put quotes around a text or decimal that holds "
+                    f"{self._line_of(block, record).capitalize()} has {len(rows[record])} cells, but the "
+                    f"table has {len(self.columns)} columns. Put quotes around a text or decimal that holds "
                     f"{self._dialect.separator!r}, or choose another separator."
                 )
         return block
@@ -285,9 +285,7 @@ class TextTable(Stored):
                 cells.append(r""" *["']?[-+0-9.,e%]*["']? *""")
             else:
                 cells.append(f"[^{separator}\r\n]*")
-        if len(set(cells)) == 1 and cells[0].startswith(
-            "[^"
-        ):  # prose has commas too, so ask for a third line
+        if all(cell.startswith("[^") for cell in cells):  # prose has commas too, so ask for a third line
             return "^" + f"(?:{separator.join(cells)}\r?\n){{2}}[^\r\n]*{separator}"
         row = separator.join(cells)
         return f"^{row}\r?\n{row}(?:\r?\n|$)"

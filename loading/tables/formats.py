@@ -16,7 +16,7 @@ from cutline.loading.tables.documents import JsonTable, arff_table, numpy_table
 from cutline.loading.tables.frames import FrameTable, ParquetTable
 from cutline.loading.tables.source import Source
 from cutline.loading.tables.stored import Stored
-from cutline.loading.tables.workbook import SheetTable, require_small_archive
+from cutline.loading.tables.workbook import MARKS, SheetTable, require_small_archive
 from cutline.metrics.errors import InputError, quoted
 
 _OTHER_FORMATS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x80\x04\x95", b"\x80\x05\x95", b"ARROW1")
@@ -55,7 +55,7 @@ def _open_file(source: Source, options: Options) -> Stored:
         return ParquetTable(source)
     if start.startswith(b"\x93NUMPY") or (start.startswith(b"PK") and _holds_arrays(source)):
         return numpy_table(source)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if start.startswith(MARKS):
         return SheetTable(source, options.sheet)
     if start.startswith(_OTHER_FORMATS):
         raise InputError(f"{quoted(source.name)} is not CSV, Excel, Parquet or JSON. Save it as one.")

@@ -117,7 +117,7 @@ def _id_codes(first: Table, second: Table, columns: tuple[tuple[str, ...], ...])
 
 
 def _comparable(*columns: Any) -> Any:
-    """Both columns in one array. A spreadsheet turns 007 into 7 and 7.0, and a path may stand for its file."""
+    """Both columns in one array. A spreadsheet turns 007 into 7 or 7.0; a path may stand for its file."""
     if not all(pa.types.is_integer(column.type) for column in columns):
         texts = [pc.utf8_trim_whitespace(as_text(column)) for column in columns]
         for needless in ("", r"^0+\B|\.0+$", r"^.*[/\\]|\.[A-Za-z]\w{1,3}$"):

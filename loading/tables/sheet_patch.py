@@ -24,7 +24,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def with_cells(content: bytes, sheet: str, width: int, columns: Sequence[Mapping[int, str | None]]) -> bytes:
-    """Each column holds texts by row, from 0. They go right of the table, and of any cell that has a style."""
+    """Each column holds texts by row, from 0. They go right of the table and of any styled cell."""
     out = io.BytesIO()
     try:
         with (

@@ -27,6 +27,7 @@ Part = Mapping[str, Any]
 Added = Callable[["Stored", int], Mapping[str, Any]]
 """Gives the columns to add to one part of a table."""
 
+_ENDINGS = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".json")
 _WORKERS = min(os.cpu_count() or 1, 8)
 
 
@@ -79,14 +80,7 @@ class Stored(Table):
 
     def can_be_named(self, path: str) -> bool:
         ending = PurePath(path.lower().removesuffix(".gz")).suffix
-        return ending in self.endings or ending not in (
-            ".csv",
-            ".tsv",
-            ".xlsx",
-            ".parquet",
-            ".jsonl",
-            ".json",
-        )
+        return ending in self.endings or ending not in _ENDINGS
 
     def expect(self, labels: Iterable[str] = (), values: Iterable[str] = ()) -> None:
         self._expected |= {(name, "labels") for name in labels} | {(name, "values") for name in values}

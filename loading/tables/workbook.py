@@ -19,6 +19,8 @@ from cutline.loading.tables.source import Source
 from cutline.loading.tables.stored import Added
 from cutline.metrics.errors import InputError, counted, listed, quoted
 
+MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""What a workbook starts with."""
 _HEAD_ROWS = 300
 _PARTS = ("train", None, "validation", "test")
 
@@ -45,10 +47,8 @@ class SheetTable(FrameTable):
                 f"{quoted(source.name)} is not a workbook that can be opened: it may be damaged, locked by "
                 "a password, or another kind of archive. Save it as .xlsx or CSV."
             ) from None
-        self._header_at, header = (
-            layout.header_at,
-            None if layout.header_at is None else rows[layout.header_at],
-        )
+        self._header_at = layout.header_at
+        header = None if layout.header_at is None else rows[layout.header_at]
         body = range(layout.first, len(rows) - layout.footer)
         filled = [at for at in body if any(cell not in ("", " ") for cell in rows[at])]
         self._rows = [at for at in filled if rows[at] != header]
@@ -76,13 +76,11 @@ class SheetTable(FrameTable):
 
 def sheets_in(source: Source) -> tuple[str, ...]:
     """None for any other kind of file."""
+    if not source.read(0, 4).startswith(MARKS):
+        return ()
     try:
         with source.open() as file:
-            every = (
-                CalamineWorkbook.from_filelike(file).sheets_metadata
-                if file.read(2) in (b"PK", b"\xd0\xcf") and not file.seek(0)
-                else ()
-            )
+            every = CalamineWorkbook.from_filelike(file).sheets_metadata
     except (CalamineError, OSError, RuntimeError, ValueError):
         return ()
     return tuple(one.name for one in every if one.typ == SheetTypeEnum.WorkSheet)

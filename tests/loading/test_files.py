@@ -171,8 +171,8 @@ def test_a_damaged_file_is_read_or_clearly_refused(way, edits):
         ("actual,score\n", "no rows"),
         ("actual,score\n1,0.9\n0,0.2\n1,high\n", 'Column "score", line 4: "high" is not a number'),
         (
-            'Title\n\nactual,score,note\n1,0.9,"a\nb"\n0,0.2,\n1,inf,\n',
-            'line 7: "inf" is not a finite number',
+            'Title\n\nactual,score,note\n1,0.9,"a\nb"\n0,0.2,\n1,oops,\n',
+            'line 7: "oops" is not a number',
         ),
         ("actual,score\n1,0.9\n0,0.1\n1,0.7\n0,0,2\n", "Line 5 has 3 cells"),
         ('actual,score\n1,0.9\n0,0.1\n"0,0.2\n1,0.3\n', "quote opens on line 4"),
@@ -205,9 +205,10 @@ def test_scores_are_read_to_the_last_bit(write):
     assert (cutline.load(write(frame.to_csv(index=False))).reading.analysis.score == frame.score).all()
 
 
-def test_an_id_chosen_as_the_truth_is_refused():
-    with pytest.raises(cutline.InputError, match="more than 5,000 classes"):
-        cutline.load(binary(30_000).assign(ticket=range(30_000)), truth="ticket")
+@pytest.mark.parametrize("rows", [40, 3000, 30_000])
+def test_an_id_chosen_as_the_truth_is_refused(rows):
+    with pytest.raises(cutline.InputError, match="holds ids"):
+        cutline.load(binary(rows).assign(ticket=range(rows)), truth="ticket")
 
 
 def test_limits_on_size(write, monkeypatch):

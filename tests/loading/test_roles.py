@@ -222,7 +222,7 @@ def test_a_column_for_each_label():
 
 
 def test_two_files_are_joined_by_id_with_what_is_left_out_reported():
-    truth = {"id": ["a", "b", "c", "d", "d", "e"], "actual": [1, 0, 1, 0, 0, 1]}
+    truth = {"id": ["a", "b", "c", "d", "d", "e", "a"], "actual": [1, 0, 1, 0, 1, 1, 1]}
     found = cutline.load(truth, {"id": ["c", "b", "a", "d", "z"], "score": [0.7, 0.2, 0.9, 0.5, 0.5]})
     assert (found.rows, found.roc_auc) == (3, 1)
     assert all(quoted in " ".join(found.notices) for quoted in ('"d"', '"e"', '"z"'))
