@@ -11,7 +11,7 @@ from cutline.loading.roles import layouts
 from cutline.loading.roles.profile import Profile
 from cutline.loading.roles.truth import STRONG, truth_hint
 from cutline.loading.tables import reshape
-from cutline.loading.tables.formats import open_table
+from cutline.loading.tables.formats import open_table, with_telling_indexes
 from cutline.loading.tables.table import Table
 from cutline.loading.tables.view import Side, View
 from cutline.loading.tables.where import Condition, kept_where, rows_where
@@ -43,7 +43,7 @@ def which_model(column: str, names: Sequence[str]) -> Doubt:
 def open_files(files: Sequence[Any], options: Options) -> Arranged:
     """One table for each file that holds a model, joined to the truth where that is kept apart."""
     notes = Notes()
-    tables = [open_table(one, options) for one in files]
+    tables = [open_table(one, options) for one in with_telling_indexes(files)]
     for table in tables:
         _expect_the_obvious(table, options)
     return Arranged(tuple(joined(tables, options, notes)), tuple(notes.doubts))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.loading.lexicon.labels import ClassFinder, natural_positive, spelling
+from cutline.loading.lexicon.labels import ClassFinder, natural_positive, spelling, unnumbered
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import PREDICTED, Options
 from cutline.loading.roles.classes import Classes
@@ -47,6 +47,8 @@ def find_owners(
             and (model.prediction.holds_lists or model.prediction.distinct > 1)
         ):
             return (PREDICTED,)  # the scores of the best few guesses
+        if len(numbered := _as_numbered(classes)) == len(values):
+            return numbered
         return _by_position(scores.titles, values, classes.labels, _codes(guide, classes), notes)
     if model.prediction is None and options.positive:
         return (finder.require(options.positive),)
@@ -90,6 +92,15 @@ def find_owners(
         f"Nothing says whose score {quoted(first.title)} is. Assumed {quoted(higher)}, which scores higher."
     )
     return (higher,)
+
+
+def _as_numbered(classes: Classes) -> tuple[str, ...]:
+    """Weka writes "2:name" for the class of its second score."""
+    texts = {text.strip(): label for own in classes.of_text.values() for text, label in own.items()}
+    numbers = {
+        int(text.partition(":")[0]): label for text, label in texts.items() if unnumbered(text) != text
+    }
+    return tuple(numbers[number] for number in sorted(numbers))
 
 
 def _as_told(told: tuple[str, ...], scores: int, model: Model, finder: ClassFinder) -> tuple[str, ...]:

@@ -88,7 +88,7 @@ def _could_be_id(column: Column) -> bool:
     if (
         column.name.is_output
         or column.holds_vectors
-        or truth_hint(column) >= STRONG
+        or (truth_hint(column) >= STRONG and column.could_be_labels)
         or (column.has_fractions and not column.name.has("id"))
     ):
         return False

@@ -89,13 +89,18 @@ def dialect_of(text: str, chosen: str | None) -> Dialect:
     if declared := re.match(r'"?sep=([!#-~\t ])"?[,;\t]*[\r\n]', text):
         return Dialect(declared[1])
     lines = text[:20_000].replace("\0", "").splitlines(keepends=True)[:80]
-    sample = "".join(lines[:-1] if len(lines) > 2 and len(text) > 20_000 else lines)
+    lines = lines[:-1] if len(lines) > 2 and len(text) > 20_000 else lines  # the last may be cut short
+    sample = "".join(lines)
     present = [separator for separator in _SEPARATORS if separator in sample]
     # A space is the separator only where no other could be: labels and titles are full of them.
     marks = [mark for mark in present if mark != " " and sum(mark in line for line in lines) * 3 > len(lines)]
     # The lines at the end speak for the table, where those above it are notes.
     marks = [mark for mark in marks if any(mark in line for line in lines[len(lines) // 2 :])] or marks
     marks = marks or [mark for mark in present if any(mark in line for line in lines[1:] or lines)] or [","]
+    # One that stands equally often in every line, the header too, wins over one that parts lists.
+    marks = [
+        mark for mark in marks if len({line.count(mark) for line in lines if line.strip()}) == 1
+    ] or marks
     if len(marks) == 1 and "'" not in sample and "\\" not in sample:
         return Dialect(marks[0])
     import clevercsv  # 0.1 s to import, and a file with one possible dialect has no use for it

@@ -4,6 +4,7 @@ import contextlib
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,18 @@ def open_table(data: Any, options: Options) -> Stored:
     if not isinstance(frame.index, pd.RangeIndex) and all(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)  # an index with a name is a column, such as an id
     return FrameTable("table", frame)
+
+
+def with_telling_indexes(given: Sequence[Any]) -> Sequence[Any]:
+    """Frames with one nameless index in different orders get it as a column, as they would in a CSV."""
+    if len(given) < 2 or not all(
+        isinstance(one, pd.DataFrame) and one.index.names == [None] for one in given
+    ):
+        return given
+    first, *others = (one.index for one in given)
+    if all(map(first.equals, others)) or not all(other.isin(first).all() for other in others):
+        return given
+    return [one.reset_index(names="", allow_duplicates=True) for one in given]
 
 
 def _open_file(source: Source, options: Options) -> Stored:

@@ -181,19 +181,23 @@ def _footer(bottom: Sequence[Row], body: list[Row], numeric: list[int], notices:
 
 
 def _column_names(header: Row | None, body: list[Row]) -> tuple[str, ...]:
-    width = Counter(map(len, body)).most_common(1)[0][0]
+    width, widest = Counter(map(len, body)).most_common(1)[0][0], max(map(len, body))
     names = list(header or [])
-    if header and width == len(header) + 1 and _has_row_names(header, body) and not _spills(header, body):
+    if header and (last := _spilling(header, body)) is not None:
+        names = names[:last] + [names[last]] * (widest - last)
+    elif header and width == len(header) + 1 and _has_row_names(header, body):
         names.insert(0, "")  # R writes no name over its row names
-    elif header is None or not any(_filled(row[len(header) :]) for row in body) or _spills(header, body):
-        names += [""] * (max(map(len, body)) - len(names))
+    elif header is None or not any(_filled(row[len(header) :]) for row in body):
+        names += [""] * (widest - len(names))
     return distinct_names(names)
 
 
-def _spills(header: Row, body: list[Row]) -> bool:
-    """Whether one heading stands over the scores of all classes, as Weka's "distribution" does."""
-    scores = all(is_number(cell) and "." in cell for row in body for cell in row[len(header) :])
-    return name_of(header[-1]).words == ("distribution",) and scores
+def _spilling(header: Row, body: list[Row]) -> int | None:
+    """The last heading's place, if it stands over the scores of all classes as Weka's "distribution" does."""
+    last = max((at for at, cell in enumerate(header) if cell.strip()), default=0)
+    if name_of(header[last]).words != ("distribution",):
+        return None
+    return last if all(is_number(cell) for row in body for cell in row[last:]) else None
 
 
 def _has_row_names(header: Row, body: list[Row]) -> bool:
