@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-  && document.querySelector('.st-key-main, .cl-advice')
+  && document.querySelector('.st-key-main, .cl-advice, .cl-say-finding')
   && !document.querySelector('[data-busy=true], [data-stale=true], [data-testid=stSkeleton]')
   && !document.querySelector('.st-key-tuner:not(:has(.cl-frame)), .cl-frame:not([data-drawn])')"""
 

@@ -7,7 +7,7 @@ import streamlit as st
 from cutline.components.panels import mistakes_tab, report_tab, tune_tab
 from cutline.components.panels.questions_panel import explain, warn_if_backwards
 from cutline.components.panels.read_as_panel import show_pickers
-from cutline.components.panels.recall import current_session, remember
+from cutline.components.panels.recall import current_session, heartbeat, remember
 from cutline.components.panels.session import Session
 from cutline.components.panels.share_dialog import share
 from cutline.components.panels.source_panel import choose_file, read_with_progress
@@ -45,6 +45,8 @@ def dashboard() -> None:
         with main:
             _tabs(session, answer)
     remember(session, answer)
+    with st.container(key="remember-pulse"):
+        heartbeat(session)
 
 
 def _compare(_: Session, answer: Answer) -> None:

@@ -6,11 +6,12 @@ A sample's settings are in the address. An upload's are in its tab's own storage
 import contextlib
 import json
 from typing import Any
+from urllib.parse import parse_qs
 
 import streamlit as st
 
 from cutline.components.panels import shelf
-from cutline.components.panels.links import follow, link_of, query_of
+from cutline.components.panels.links import Link, follow, link_of, query_of
 from cutline.components.panels.session import PRELOADED, FileState, Session, usual_key
 from cutline.components.panels.widgets import widget
 from cutline.metrics.answer import Answer
@@ -23,30 +24,38 @@ _MARK = "upload"
 
 def current_session() -> Session:
     if "session" not in st.session_state:
-        st.session_state.session = _recalled(_stored() if _MARK in st.query_params else "")
+        link = {name: st.query_params.get_all(name) for name in st.query_params}
+        found = _exchange("first", {"session": ""}) if _MARK in link else _following(link)
+        if found is None:
+            st.stop()  # until the tab has answered
+        st.session_state.session = found
     session: Session = st.session_state.session
     return session
 
 
-def _stored() -> str:
-    with st.container(key="recall"):
-        stored = widget("recalling", {"recall": True}, on_stored_change=lambda: None).stored
-    if stored is None:
-        st.stop()
-    return str(stored)
+def _exchange(place: str, data: dict[str, Any]) -> Session | None:
+    """The tab keeps what its own session sends. To any other session it answers with what it has kept."""
+    with st.container(key=f"remember-{place}"):
+        kept = widget(f"keep-{place}", data | {"keeps": True}, on_kept_change=lambda: None).kept
+    return _recalled(str(kept["query"]), str(kept["store"])) if kept else None
 
 
-def _recalled(stored: str) -> Session:
+def _following(link: Link) -> Session:
     """An address can name a sample, never a path or an upload."""
-    link = {name: st.query_params.get_all(name) for name in st.query_params}
-    key = st.query_params.get("sample", "")
-    session = Session(linked := FileState(key if key in SAMPLES else usual_key()))
-    follow(link, linked)
+    key = next(iter(link.get("sample", ())), "")
+    follow(link, file := FileState(key if key in SAMPLES else usual_key()))
     try:
         if link.keys() - {"sample", _MARK}:
-            _ = linked.answer().report
+            _ = file.answer().report
     except InputError:
-        session = Session(FileState(linked.key))
+        return Session(FileState(file.key))
+    return Session(file)
+
+
+def _recalled(query: str, stored: str) -> Session:
+    link = parse_qs(query.removeprefix("?"), keep_blank_values=True)
+    session = _following(link)
+    session.is_recalled = True
     with contextlib.suppress(InputError, AttributeError, LookupError, TypeError, ValueError):
         found = json.loads(stored)
         session.files |= {one["key"]: _upload_from(one) for one in found["uploads"]}
@@ -86,25 +95,19 @@ def sample_link(session: Session, answer: Answer | None) -> dict[str, list[str]]
     )
 
 
-def remember(session: Session, answer: Answer | None) -> None:
+def remember(session: Session, answer: Answer | None, place: str = "page") -> None:
     """`st.query_params` would add an entry to the browser's history at every move."""
     link = sample_link(session, answer)
     link |= {_MARK: ["open" if session.file.fingerprint else "kept"]} if session.uploads else {}
-    with st.container(key="remember"):
-        widget("address", {"query": query_of(link)})
-        _heartbeat(session)
-    store(session, "page")
-
-
-def store(session: Session, place: str) -> None:
     uploads = list(map(_to_store, session.uploads))
     stored = {"uploads": uploads, "open": session.file.key, "last_read": session.last_read}
-    with st.container(key=f"remember-{place}"):
-        widget(f"store-{place}", {"store": json.dumps(stored)})
+    if recalled := _exchange(place, session.stamp | {"query": query_of(link), "store": json.dumps(stored)}):
+        st.session_state.session = recalled
+        st.rerun()
 
 
 @st.fragment(run_every=shelf.HEARTBEAT_SECONDS)
-def _heartbeat(session: Session) -> None:
+def heartbeat(session: Session) -> None:
     """Also makes Streamlit rerun the page as soon as it reconnects, before the visitor's next move."""
     for upload in session.uploads:
         shelf.uploads.get(upload.key)

@@ -96,6 +96,7 @@ class Session:
     """The latest upload that could be read."""
     answered: str = ""
     """The slider's latest request."""
+    is_recalled: bool = False
 
     def __post_init__(self) -> None:
         self.files[self.file.key] = self.file
@@ -103,6 +104,11 @@ class Session:
     @property
     def uploads(self) -> list[FileState]:
         return [file for file in self.files.values() if file.fingerprint]
+
+    @property
+    def stamp(self) -> dict[str, Any]:
+        """Tells the tab whether this session goes on from its last one."""
+        return {"session": self.id, "recalled": self.is_recalled}
 
     def switch_to(self, key: str) -> None:
         self.file, self.problem = self.files.setdefault(key, FileState(key)), ""

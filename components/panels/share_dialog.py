@@ -9,7 +9,7 @@ from cutline.components.export.formats import exported
 from cutline.components.export.shared import SharedAnswer
 from cutline.components.export.sheets import csv_bytes
 from cutline.components.panels.links import query_of
-from cutline.components.panels.recall import sample_link, store
+from cutline.components.panels.recall import remember, sample_link
 from cutline.components.panels.session import FileState, Session
 from cutline.components.panels.widgets import file_button, refuse, say
 from cutline.components.sections.views import VIEWS, offered
@@ -40,7 +40,7 @@ def share(session: Session) -> None:
         say("This link opens the same view, for anyone who can reach this server:", "small")
         address = f"{(st.context.url or '').rstrip('/')}/?{query_of(sample_link(session, answer))}"
         st.code(address, None, wrap_lines=True)
-    store(session, "in-dialog")
+    remember(session, answer, "dialog")
 
 
 def _downloads(shared: SharedAnswer) -> None:

@@ -45,7 +45,7 @@ def show(session: Session, answer: Answer) -> None:
     tune_extras.show(session, answer)
 
 
-def _tuner(session: Session, answer: Answer) -> dict[str, str]:
+def _tuner(session: Session, answer: Answer) -> dict[str, Any]:
     analysis, question, recent = answer.analysis, answer.question, answer.remember
     start, share = analysis.start.threshold, question.positive_share
     stops = recent(
@@ -59,7 +59,7 @@ def _tuner(session: Session, answer: Answer) -> dict[str, str]:
         ),
         "state": _state(answer),
         "answers": session.answered,
-        "session": session.id,
+        **session.stamp,
         "about": repr((session.file.fingerprint or session.file.key, session.file.meaning)),
     }
 

@@ -69,6 +69,7 @@ class Dashboard {
 
   /** @param {any} data */
   update(data) {
+    if (!isOwn(data)) return;
     [this.session, this.about] = [data.session, data.about];
     // A request that went to a session which has since ended is made again.
     const { request, session, about } = lasting.unanswered ?? {};
@@ -130,17 +131,26 @@ function showChart(holder, data, send) {
   holder.figure = data.figure;
 }
 
-/** The address and the tab's own storage hold what a reload must find again. @param {any} data @param {Send} send */
-function keep({ query, store, recall }, send) {
-  if (query !== undefined) history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
-  let stored = "";
+/** After a restart, Streamlit begins a session from the address as it was when the page was opened.
+ * @param {any} data */
+function isOwn({ session, recalled }) {
+  if (session && (recalled || !lasting.session)) lasting.session = session;
+  return lasting.session === session;
+}
+
+/** The address and the tab's own storage hold what a new session must find again.
+ * @param {any} data @param {Send} send */
+function keep(data, send) {
+  const own = isOwn(data);
+  if (own) history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
+  let store = "";
   try {
-    if (store) sessionStorage.setItem(STORE, store);
-    stored = sessionStorage.getItem(STORE) ?? "";
+    if (own) sessionStorage.setItem(STORE, data.store);
+    store = sessionStorage.getItem(STORE) ?? "";
   } catch {
-    // A browser may forbid storage. Then an upload lasts as long as its connection.
+    // A browser may forbid storage. Then an upload lasts as long as its session.
   }
-  if (recall) send("stored", stored);
+  if (!own) send("kept", { query: location.search, store });
 }
 
 /** Streamlit calls this on every rerun, with the same element. @param {any} component */
@@ -151,8 +161,8 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     lasting.downloaded = data.id;
     return;
   }
-  if (data.recall || data.store || "query" in data) {
-    keep(data, setStateValue);
+  if (data.keeps) {
+    keep(data, setTriggerValue);
     return;
   }
   if (data.figure) {
