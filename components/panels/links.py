@@ -63,7 +63,8 @@ def follow(link: Link, file: FileState) -> None:
     with contextlib.suppress(InputError):
         file.ask(costs=Costs(*prices) if any(prices) else None)
     with contextlib.suppress(InputError, LookupError):
-        aimed = file.question.aimed_at(link["goal"][0], number("target"))
+        goal = "max_error" if "target" in link and "goal" not in link else link["goal"][0]
+        aimed = file.question.aimed_at(goal, number("target"))
         has_moved = "follow" in link or number("threshold") is not None
         file.question = replace(aimed, is_suggestion=not has_moved)
     said_too: dict[str, Any] = {
