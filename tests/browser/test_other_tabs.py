@@ -75,7 +75,7 @@ def test_share_gives_the_page_and_the_workbook_at_the_threshold_on_screen(upload
     page = uploaded(binary())
     enter(page, "Type a threshold", "0.77")
     click(page, "Share")
-    expect(page.get_by_text("an upload is never stored")).to_be_visible()
+    expect(page.get_by_text("an upload stays with its own tab")).to_be_visible()
     page.get_by_label("Title").fill("Typed just before the click")
     shared = visit(download(page, "Download the page").as_uri())
     expect(shared.get_by_role("heading", level=1)).to_have_text("Typed just before the click")

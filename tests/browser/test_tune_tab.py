@@ -64,7 +64,9 @@ def test_a_target_moves_the_slider_to_the_safe_threshold(visit, server):
     enter(page, "Target", "3")
     tuning = expected.tune(max_error=0.03)
     assert assert_shows(page, expected) == tuning.safe.threshold
-    click(page, "Use observed")
+    assert page.locator(".cl-offers button").count() == 1
+    click(page, "Other thresholds", "radio")
+    click(page, "Use the observed threshold")
     assert assert_shows(page, expected) == tuning.observed.threshold
     page.get_by_label("Goal").select_option("min_recall")
     settle(page)
@@ -124,7 +126,12 @@ def test_the_folded_panes(visit, server):
     band = json.loads(download(page, "Save as a decision").read_text())
     assert band["class_thresholds"] == expected.tune_each_class(max_error=0.05).recommended
     click(page, "Costs", "radio")
-    enter(page, "A miss costs", "2")
+    for label, price in {
+        "A false alarm costs": "5",
+        "A miss costs": "2",
+        "Looking at a flag costs": "1",
+    }.items():
+        enter(page, label, price)
     click(page, "Go to the least cost")
     assert assert_shows(page, expected) == expected.tune(costs=cutline.Costs(5, 2, 1)).observed.threshold
     click(page, "In production", "radio")
