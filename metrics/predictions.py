@@ -56,6 +56,8 @@ class Predictions:
     """Why these are not independent cases from one model, if they are not."""
     ceilings: Floats | None = None
     """In a summary, where a row stands for a range of scores: the top of that range."""
+    spoken: Mapping[str, str] = field(default_factory=dict)
+    """What a sentence calls a class whose label, such as 1 or yes, says nothing by itself."""
     units: Ints | None = None
     """Rows with the same number, which is 0 or more, belong together. Numbers may go unused."""
     counts: Counts | None = None

@@ -12,6 +12,7 @@ import numpy as np
 from cutline.loading import limits, summary_format
 from cutline.loading.encode.rows import amounts_in, rows_behind, unit_codes
 from cutline.loading.lexicon.lists import Items
+from cutline.loading.lexicon.spoken import spoken_names
 from cutline.loading.options import PREDICTED
 from cutline.loading.roles.roles import Roles
 from cutline.loading.tables.reshape import marks_in
@@ -174,6 +175,7 @@ def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predict
     owners = dict(zip(options.score_of or (), scores, strict=True))
     confidence = owners.pop(PREDICTED, None)
     by_class = {roles.classes.index(label): score for label, score in owners.items()}
+    shared["spoken"] = spoken_names(roles.classes, roles.options.truth or ())
     return Predictions(
         roles.classes, columns.true, columns.predicted, confidence, by_class, ceilings=ceilings, **shared
     )
