@@ -12,7 +12,7 @@ from scipy.special import expit
 from sklearn.datasets import load_digits
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
+from sklearn.model_selection import train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
@@ -45,15 +45,15 @@ def spam(path: str) -> pd.DataFrame:
 
 
 def digits(model: Any, places: int | None) -> pd.DataFrame:
+    """One model, scored on the two thirds that it never saw. Scores pooled over folds could not be assured."""
     images, truth = load_digits(return_X_y=True)
-    folds, fold = StratifiedKFold(10), np.zeros(len(truth), int)
-    for number, (_, test) in enumerate(folds.split(images, truth), 1):
-        fold[test] = number
-    scores = cross_val_predict(model, images, truth, cv=folds, method="predict_proba")
-    table = pd.DataFrame({"image_id": np.arange(len(truth)), "actual": truth, "predicted": scores.argmax(1)})
+    train, test = train_test_split(np.arange(len(truth)), train_size=1 / 3, random_state=SEED, stratify=truth)
+    test.sort()
+    scores = model.fit(images[train], truth[train]).predict_proba(images[test])
+    table = pd.DataFrame({"image_id": test, "actual": truth[test], "predicted": scores.argmax(1)})
     # Naive Bayes crowds its scores against 1, where rounding would change its curve.
     scores = scores if places is None else scores.round(places)
-    return table.assign(**{f"probability_{digit}": scores[:, digit] for digit in range(10)}, fold=fold)
+    return table.assign(**{f"probability_{digit}": scores[:, digit] for digit in range(10)})
 
 
 def fraud(payments: int = 60_000) -> pd.DataFrame:

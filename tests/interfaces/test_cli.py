@@ -81,7 +81,7 @@ def test_accuracy_is_said_to_flatter_only_where_it_does(run, saved):
         (SPAM, "--min-recall 90%", 0, "is safe"),
         (SPAM, "--max-error 0.2%", 1, "more labelled cases"),
         (WEAK_DIGITS, "--max-error 0.01", 1, "never falls below"),
-        (GOOD_DIGITS, "--max-error 0.01", 1, "out-of-fold"),
+        (GOOD_DIGITS, "--max-error 0.01", 0, "is safe"),
         (SPAM, "--best f2", 0, "best F2"),
         (SPAM, "--cost-miss 10 --cost-false-alarm 1", 0, "doing nothing"),
         (SPAM, "--max-reviews 500 --volume 10000 --positive-share 1%", 0, "In 10,000 cases"),

@@ -203,6 +203,8 @@ def test_dates_that_could_be_read_two_ways_are_refused():
 
 
 def test_folds_give_the_spread():
-    found = cutline.load(GOOD_DIGITS).by("fold")
-    accuracy = pd.read_csv(GOOD_DIGITS).eval("right = actual == predicted").groupby("fold").right.mean()
+    frame = pd.read_csv(GOOD_DIGITS).eval("fold = image_id % 10")
+    found = cutline.load(frame).by("fold")
+    assert "out-of-fold" in cutline.load(frame).tune(max_error=0.01).caveat
+    accuracy = frame.eval("right = actual == predicted").groupby("fold").right.mean()
     assert (found.kind, found.recall.spread) == ("folds", approx(accuracy.std()))
