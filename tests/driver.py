@@ -34,6 +34,15 @@ def chromium():
 
 
 @contextmanager
+def firefox():
+    """The system's own, through WebDriver BiDi. .ci/run says which Playwright can drive it."""
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=browser_path())
+        yield browser
+        browser.close()
+
+
+@contextmanager
 def serving(*arguments, command=("-m", "cutline", "--no-browser", "--port"), port=0, **options):
     """A server on a free port. `command` ends with the option that takes the port."""
     with socket.create_server(("127.0.0.1", port)) as free:
@@ -107,3 +116,13 @@ def hold_slider(page, *places):
         page.mouse.move(box["x"] + box["width"] * place, box["y"] + box["height"] / 2)
         if not at:
             page.mouse.down()
+
+
+def swipe(page, start, *steps):
+    """One finger, down at `start` and moved by each step in turn. Chromium only."""
+    touch, (x, y) = page.context.new_cdp_session(page), start
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    for across, down in steps:
+        x, y = x + across, y + down
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -21,8 +21,8 @@ from cutline.components.charts.style import (
     series,
     share_axis,
 )
-from cutline.components.words.formats import fill, named, percent, percents_apart, typed_percent
-from cutline.components.words.terms import Term, terms_for
+from cutline.components.words.formats import fill, percent, percents_apart, typed_percent
+from cutline.components.words.terms import Term, positive_name, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.decimals import threshold_text
@@ -56,13 +56,12 @@ def error_line(thresholds: Floats, curve: Curve, along: Along, colour: str, name
     return trace | hover | {"customdata": series(curve.error_rate)}
 
 
-def tolerated_zone(max_error: float) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+def tolerated_zone(max_error: float, text: str = "") -> tuple[list[dict[str, Any]], dict[str, Any]]:
     height = math.sqrt(max_error)
     zone = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": height, "layer": "below"}
     zone |= {"fillcolor": style.faint(style.TOLERATED, 0.09), "line": {"width": 0}}
-    label = caption(
-        f"Tolerated: {typed_percent(max_error)} errors", 0.01, height, xref="paper", yanchor="top"
-    )
+    text = f"Tolerated: {text or typed_percent(max_error)} errors"
+    label = caption(text, 0.01, height, xref="paper", yanchor="top", name="zone")
     return [zone, rule((0, height), (1, height), style.TOLERATED, xref="paper")], label
 
 
@@ -79,19 +78,26 @@ def inverted_precision(
     highest = float(solid.error_rate.max(initial=0))
     if tuning and tuning.target.goal == "max_error":
         highest = max(highest, tuning.target.value * 2)
-        shapes, notes = _target_marks(tuning, along, math.sqrt(min(highest, 1)) * 0.13)
+        lift = math.sqrt(min(highest, 1)) * 0.13
+        shapes, notes = _target_marks(tuning, along, getattr(terms, along).plain, lift)
     first = float(np.min(getattr(curve, along)[curve.accepted > 0], initial=1))
     if first > 0.3:
         tie = "No threshold stops here:<br>these cases all share<br>the top score"
-        notes.append(
-            caption(tie, first / 2, 0.78, yref="paper", xanchor="center", opacity=0.75, font={"size": 11})
-        )
+        quiet = {"opacity": 0.75, "font": {"size": 11}, "name": "tie"}
+        notes.append(caption(tie, first / 2, 0.78, yref="paper", xanchor="center", **quiet))
     # The axes are named above the plot, where the labels of the guide lines cannot cover them.
     left, right = 50, 84 if scale.by_rank else 50
     notes += [
-        _axis_name(heading(terms.error), "stretched", style.WRONG, 0, -left),
+        _axis_name(heading(terms.error), "stretched", style.WRONG, 0, -left) | {"name": "errors"},
         _axis_name("Threshold", "by rank" * scale.by_rank, style.THRESHOLD, 1, right),
     ]
+    narrow: dict[str, dict[str, Any]] = {
+        "errors": {"text": _axis_name(terms.error.plain, "stretched", style.WRONG, 0, 0)["text"]},
+        "callout": {"visible": False},
+        "zone": {"yanchor": "bottom"},  # clear of the guide line, which runs inside the zone
+        "tie": {"text": "All share<br>the top score"},
+        "floor": {"font": {"size": 12}},
+    }
     cut = line(getattr(curve, along), scale.place(thresholds), style.THRESHOLD, "Threshold", width=1.6)
     cut |= {"yaxis": "y2", "hoverinfo": "skip", "y": scale.place(thresholds).tolist()}
     return figure(
@@ -115,6 +121,7 @@ def inverted_precision(
         meta={
             "kind": "inverted",
             "along": along,
+            "narrow": narrow,
             "scores": scale.scores.tolist(),
             "places": scale.places.tolist(),
         },
@@ -137,7 +144,7 @@ def _axis_name(name: str, remark: str, colour: str, side: int, shift: int) -> di
 
 
 def _target_marks(
-    tuning: Tuning, along: Along, lift: float
+    tuning: Tuning, along: Along, name: str, lift: float
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The tolerated zone, with how far the curve stays in it, or the floor that keeps it out."""
     limit, best, floor = tuning.target.value, tuning.observed, tuning.lowest_error_rate
@@ -145,14 +152,16 @@ def _target_marks(
     if best is None and floor is not None:
         height = math.sqrt(floor)
         text = f"<b>Errors never fall below {percents_apart(floor, limit)[0]}</b>"
-        under = caption(text, 0.01, height, xref="paper", yanchor="top", font={"size": 14})
+        under = caption(text, 0.01, height, xref="paper", yanchor="top", font={"size": 14}, name="floor")
         shapes.append(rule((0, height), (1, height), style.WRONG, xref="paper"))
         return shapes, [label | {"y": 0, "yanchor": "bottom"}, under]
     if best is None:
         return shapes, [label]
     x, error_rate = getattr(best, along), best.error_rate or 0
-    text = f"{percent(x)} {along} within {typed_percent(limit)} errors"
-    callout = caption(f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, yanchor="middle")
+    text = f"At best {percent(x)} {name.lower()}<br>within {typed_percent(limit)} errors"
+    callout = caption(
+        f"<b>{text}</b>", x, math.sqrt(error_rate), font={"size": 13}, yanchor="middle", name="callout"
+    )
     callout |= {"showarrow": True, "arrowhead": 6, "arrowwidth": 1.2, "arrowcolor": style.REST, "ayref": "y"}
     edge = math.sqrt(limit)
     if x <= 0.5:  # the curve has left the zone for good, so the zone's right side is empty
@@ -186,7 +195,7 @@ def precision_recall(analysis: Analysis, thresholds: Floats) -> Figure:
         shapes=[rule((0, chance), (1, chance), xref="paper")],
         annotations=[
             caption(
-                f"Chance: {percent(chance)}",
+                f"{terms_for(analysis).baseline}: {percent(chance)} right",
                 0.01,
                 chance,
                 xref="paper",
@@ -224,7 +233,7 @@ def score_distribution(analysis: Analysis, thresholds: Floats, bins: int = 30) -
     scale = ScoreScale.of(thresholds, sweep.at_each(thresholds))
     edges = np.linspace(scale.places[0], scale.places[-1], bins + 1)
     above = sweep.at_each(np.interp(edges[:-1], scale.places, scale.scores))
-    values = {"positive": literal(named(analysis.positive or ""), 18)}
+    values = {"positive": literal(positive_name(analysis), 24)}
     sides = (
         (terms.wrong, above.errors, sweep.errors, style.WRONG),
         (terms.hit, above.hits, sweep.hits, style.RIGHT),
@@ -266,6 +275,11 @@ def target_figures(analysis: Analysis, thresholds: Floats, tuning: Tuning | None
         "inverted": inverted_precision(analysis, thresholds, tuning),
         "by_coverage": inverted_precision(analysis, thresholds, tuning, "coverage"),
     }
+
+
+def page_figures(analysis: Analysis, thresholds: Floats) -> dict[str, Figure]:
+    """With no target drawn, since the page's reader sets that."""
+    return fixed_figures(analysis, thresholds) | target_figures(analysis, thresholds, None)
 
 
 def cost_curve(analysis: Analysis, thresholds: Floats, costs: Costs, best: Point) -> Figure:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.components.charts import style
 from cutline.components.charts.style import Figure, axis, caption, figure, literal
-from cutline.components.words.formats import count, percent
+from cutline.components.words.formats import count, percent, shortened
 from cutline.components.words.tables import Shares, matrix_columns, matrix_values, outcome_names
 from cutline.metrics.arrays import Ints
 from cutline.metrics.report import Confusion
@@ -59,7 +59,7 @@ def confusion_matrix(
         for kind, colour in enumerate(colours)
         for end in (0, 1)
     ]
-    safe = [literal(heading, 40) for heading in headings]
+    safe = [literal(heading) for heading in shortened(headings, 60)]
     heat = {
         "type": "heatmap",
         "z": np.round(kinds + 0.01 + 0.98 * np.where(depth > 0, 0.15 + 0.85 * depth, 0), 3).tolist(),
@@ -94,8 +94,12 @@ def confusion_matrix(
                 )
             )
 
+    short = shortened(headings, 24)
+    # Names that stand upright above their columns need room of their own.
+    upright = min(max(map(len, short)), 24) * 6 * (size > 4 and max(map(len, short[:size])) > 6)
+
     def classes(title: str, labels: list[str], **more: Any) -> dict[str, Any]:
-        ticks = {"tickvals": list(range(len(labels))), "ticktext": [literal(label, 24) for label in labels]}
+        ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(literal, labels))}
         plain = {
             "showgrid": False,
             "showline": False,
@@ -107,13 +111,15 @@ def confusion_matrix(
     return figure(
         [heat],
         xaxis=classes(
-            "Predicted class", headings, side="top", autotickangles=[0, -90], ticklabeloverflow="allow"
+            "Predicted class", short, side="top", autotickangles=[0, -90], ticklabeloverflow="allow"
         ),
-        yaxis=classes("True class", headings[:size], autorange="reversed"),
+        yaxis=classes("True class", short[:size], autorange="reversed"),
         margin={"l": 40, "r": 8, "t": 40, "b": 8},
         annotations=notes,
         height=int(
-            np.clip(150 + size * (30 if size <= 12 else 20 if size <= _WITH_NUMBERS else 14), 320, 1000)
+            np.clip(
+                150 + upright + size * (30 if size <= 12 else 20 if size <= _WITH_NUMBERS else 14), 320, 1000
+            )
         ),
         meta={"rows": codes.tolist(), "columns": columns.tolist()},
     )

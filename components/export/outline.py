@@ -37,8 +37,7 @@ def decision_lines(answer: Answer) -> list[str]:
         return lines
     table = stop_table(analysis, None if point is None else np.array([point.threshold]))
     values, words = constants(analysis) | row_texts(table, 0), terms.terms_for(analysis)
-    form = words.sentence if table["hits"][0] + table["errors"][0] else words.empty_sentence
-    lines.append(fill(form() if point else form(terms.OWN_LEAD), values))
+    lines.append(fill(terms.sentence_form(analysis, point.threshold if point else None), values))
     lines += [terms.start_note(analysis.start)] if answer.threshold is None else []
     lines += [
         f"{one.plain} ({one.technical}): {values[one.field]} ({values[one.field + '_range']})"

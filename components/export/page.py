@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from cutline.components.charts.curves import fixed_figures, target_figures
+from cutline.components.charts.sketch import sketch_of
 from cutline.components.export.shared import SharedAnswer
+from cutline.components.export.what_if import brief_context, what_if_data, with_a_goal
 from cutline.components.tuner import assets
 from cutline.components.tuner.markup import live_context, matrix_context, render
-from cutline.components.tuner.table import constants, picture_size, stop_table, totals
-from cutline.components.words import advice, findings, tables
+from cutline.components.words import findings, tables
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
+from cutline.metrics.ladder import ladder_for
 from cutline.metrics.stops import CountsByStop, MatrixLayout
 
 _MOST_STOPS = 1000
@@ -34,11 +35,9 @@ def stops_in_page(analysis: Analysis) -> int:
 def contents(shared: SharedAnswer) -> str:
     """Exactly what a reader of the page can learn."""
     answer, analysis = shared.answer, shared.answer.analysis
-    held = (
-        "your title and note; the names of the file, the columns in use and the classes; and counts by class"
-    )
+    held = "your title and note; the names of the file, the columns in use and the classes; counts by class"
     if analysis.has_threshold:
-        held += " at each threshold on the slider"
+        held += " at each threshold on the slider; the scores at even steps of rank, for the decision file"
     held += (
         "; the figures for each group, with its name"
         if answer.question.by or answer.question.each_class
@@ -84,7 +83,6 @@ def page_html(shared: SharedAnswer) -> str:
             sections=sections,
             rows=rows[:_FIRST_CLASSES],
             later_rows=rows[_FIRST_CLASSES:],
-            advice=advice,
             findings=findings,
             tables=tables,
             style=style,
@@ -115,34 +113,12 @@ def _still(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _live(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
-    analysis, sweep, most = answer.analysis, answer.analysis.sweep, stops_in_page(answer.analysis)
-    drawn = answer.stops(_MOST_STOPS)
-    thresholds = drawn if most == _MOST_STOPS else answer.stops(most)
-    if sweep.at(thresholds[-1]).coverage:
-        thresholds = np.append(thresholds, sweep.above_all())  # so that any typed threshold has a stop
-    stops = stop_table(analysis, thresholds, with_report=True)
-    own = None if answer.point else stop_table(analysis, None, with_report=True)
-    home = int(thresholds.searchsorted(answer.point.threshold)) if answer.point else None
-    best = answer.tuning.recommended if answer.tuning else None
-    recommended = best and [sweep.shown(one) for one in thresholds].index(sweep.shown(best.threshold))
-    scores = None
-    if len(sweep.scores) <= most and sweep.ceilings is None:
-        scores = [float(str(score)) for score in sweep.scores]
-    data = {
-        "model": {"stops": stops, "totals": totals(analysis), "constants": constants(analysis)},
-        "scores": scores,
-        "own": own,
-        "home": home,
-        "recommended": recommended,
-        "figures": fixed_figures(analysis, drawn) | target_figures(analysis, drawn, answer.tuning),
-    }
-    size = picture_size(analysis)
-    across = {100: 20, 1000: 50, 10_000: 160}[size]
-    context = live_context(analysis, own or stops, home or 0)
-    context |= {
-        "live": True,
-        "across": across,
-        "down": -(-size // across),
-        "departs": best is not None and recommended != home,
-    }
-    return context, data
+    asked = with_a_goal(answer)
+    ladder = ladder_for(asked, stops_in_page(asked.analysis))
+    data = what_if_data(asked, ladder)
+    view = data["views"][-1]
+    index = int(ladder.stops.searchsorted(asked.point.threshold)) if asked.point else 0
+    context = live_context(asked.analysis, view["stops"] if asked.point else view["own"], index)
+    limit = asked.question.value if asked.question.goal == "max_error" else None
+    context |= {"live": True, "sketch": sketch_of(view["figures"]["inverted"], asked.point, limit)}
+    return context | brief_context(asked, data), {"whatIf": data}

@@ -30,13 +30,16 @@ def inert(text: Any) -> Any:
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
-    safe = frame.set_axis(range(frame.shape[1]), axis=1)
-    safe = safe.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(inert))
+    safe = frame.set_axis(range(frame.shape[1]), axis=1).copy()
+    for at, column in safe.items():
+        if column.dtype.kind not in "fiub":
+            # `map` would guess a type, and beside a blank it turns 64-bit ids into floats.
+            safe[at] = pd.Series([inert(cell) for cell in column], column.index, object)
     text: str = safe.to_csv(index=False, header=[inert(name) for name in frame.columns], float_format=_plain)
     return text.encode("utf-8-sig")
 
 
-def _plain(number: float) -> str:
+def _plain(number: Any) -> str:
     return repr(float(number)).removesuffix(".0")
 
 

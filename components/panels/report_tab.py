@@ -1,14 +1,16 @@
 """The classification report and the full matrix, at the current threshold."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from cutline.components.charts.matrix import confusion_matrix, matrix_title
 from cutline.components.panels.session import Session
 from cutline.components.panels.widgets import advise, chart, csv_button, glossary, say, table
-from cutline.components.words import findings, tables, terms
+from cutline.components.words import findings, tables, terms, weakness
 from cutline.components.words.advice import Advice
 from cutline.metrics.answer import Answer
-from cutline.metrics.report import Confusion
+from cutline.metrics.report import Confusion, Report
 
 _SHARES: dict[tables.Shares, str] = {
     "counts": "Counts",
@@ -23,19 +25,26 @@ def show(_: Session, answer: Answer) -> None:
     say(terms.standpoint(answer) or terms.NO_SCORES, "small")
     if warning := findings.on_imbalance(report):
         advise(Advice("unsure", "", warning))
+    _classes(report)
     figures = findings.overall_figures(report, analysis)
     glossary(
         {name: meaning for name, _, meaning in figures},
         {name: findings.figure_text(name, value) for name, value, _ in figures},
     )
-    few = len(report.labels) <= 8
-    table(tables.class_table(report, with_averages=few), whole=tables.class_table(report, with_averages=True))
-    if not few:
-        table(tables.average_table(report))
+    table(tables.average_table(report))
     with st.expander("What these terms mean", expanded=len(report.labels) <= 5):
         glossary(findings.report_terms(report, analysis))
     if report.confusion is not None:
         _matrix(report.confusion, analysis.positive)
+
+
+def _classes(report: Report) -> None:
+    """The averages have a table of their own, so that sorting cannot mix them in."""
+    listing, order = tables.class_table(report), weakness.weakest_first(report)
+    shades = {name: [own[at] for at in order] for name, own in weakness.shades(report).items()}
+    say(weakness.on_weakest(report))
+    ordered = replace(listing, frame=listing.frame.iloc[order].reset_index(drop=True))
+    table(ordered, whole=tables.class_table(report, with_averages=True), shades=shades)
 
 
 def _matrix(confusion: Confusion, positive: str | None) -> None:

@@ -19,7 +19,7 @@ from cutline.components.tuner.markup import goals_for, live_context, render
 from cutline.components.tuner.table import constants, stop_table, totals
 from cutline.components.words import advice
 from cutline.components.words.formats import count, typed_percent
-from cutline.components.words.terms import range_note, start_note
+from cutline.components.words.terms import accepts_everything, range_note, start_note
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import Floats
@@ -96,9 +96,8 @@ def _offers(answer: Answer) -> list[dict[str, Any]]:
     if answer.tuning is None or (best := answer.tuning.recommended) is None:
         return []
     text, question = threshold_text(best.threshold), answer.question
-    return [
-        {"label": f"Use {text}", "text": text, "request": {"goal": question.goal, "value": question.value}}
-    ]
+    label = "Accept everything" if accepts_everything(answer.analysis, best.threshold) else f"Use {text}"
+    return [{"label": label, "text": text, "request": {"goal": question.goal, "value": question.value}}]
 
 
 def _hear(session: Session) -> None:

@@ -2,15 +2,17 @@
 
 import base64
 import html
+import math
+import re
 import secrets
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import resources
 from typing import Any
 
 import streamlit as st
 
-from cutline.components.charts.style import Figure
+from cutline.components.charts.style import WRONG, Figure, faint
 from cutline.components.export.sheets import csv_bytes
 from cutline.components.sections.section import Section
 from cutline.components.tuner import assets
@@ -47,6 +49,8 @@ def prepare_page() -> None:
     st.html(styles)
     with st.container(key="loader"):
         loader(key="plotly")
+    with st.container(key="masthead"):
+        widget("masthead-buttons", {"masthead": assets.asset("masthead.html")})
 
 
 def widget(key: str, data: Mapping[str, Any], **callbacks: Callable[[], None]) -> Any:
@@ -89,13 +93,29 @@ def glossary(entries: Mapping[str, str], values: Mapping[str, str] | None = None
     st.html(f'<dl class="cl-glossary">{items}</dl>')
 
 
-def table(listing: Listing, rows: int = 12, *, whole: Listing | None = None) -> None:
-    """Sortable, with its CSV. Streamlit's own is hidden by frame.css, since it would let a formula through."""
+def table(
+    listing: Listing,
+    rows: int = 12,
+    *,
+    whole: Listing | None = None,
+    shades: Mapping[str, Sequence[float]] | None = None,
+) -> None:
+    """Sortable, with its CSV. Streamlit's own is hidden by frame.css, since it would let a formula through.
+
+    `shades` has, for some columns, how weak each cell is from 0 to 1.
+    """
     kinds = dict(zip(listing.frame.columns, listing.kinds, strict=True))
     frame = listing.frame[
         [name for name, kind in kinds.items() if kind != "text" or listing.frame[name].any()]
-    ]
-    shown = frame.style.format({name: FORMATS[kinds[name]] for name in frame.columns}, na_rep=DASH)
+    ].copy()
+    formats: dict[Any, Any] = {name: FORMATS[kinds[name]] for name in frame.columns}
+    for name in frame.columns:
+        if kinds[name] == "text" and name.endswith("range"):
+            frame[name], formats[name] = _by_lower_end(frame[name].fillna(DASH).tolist())
+    shown = frame.style.format(formats, na_rep=DASH)
+    for name, depths in (shades or {}).items():
+        fills = [f"background-color: {faint(WRONG, 0.14 + 0.3 * one)}" if one else "" for one in depths]
+        shown.apply(lambda _, fills=fills: fills, subset=[name])
     # Headings can only stand at the left, so their numbers do too.
     config = {
         name: st.column_config.Column(alignment="left", width=240 if name == "Note" else None)
@@ -108,6 +128,18 @@ def table(listing: Listing, rows: int = 12, *, whole: Listing | None = None) -> 
         )
         saved = (whole or listing).frame
         csv_button(f"{listing.title} as CSV", listing.title.lower().replace(" ", "-"), lambda: saved)
+
+
+def _by_lower_end(ranges: list[str]) -> tuple[list[int], Callable[[int], str]]:
+    """Ranks to sort by, and how to show them. As text, a range from 9% would come after one from 80%."""
+
+    def lower_end(text: str) -> float:
+        found = re.match(r"-?\d+\.?\d*", text.replace(",", "").replace("−", "-"))
+        return float(found[0]) if found else -math.inf
+
+    ordered = sorted(set(ranges), key=lower_end)
+    rank = {text: at for at, text in enumerate(ordered)}
+    return [rank[text] for text in ranges], ordered.__getitem__
 
 
 def csv_button(label: str, name: str, frame: Callable[[], Any]) -> None:

@@ -1,6 +1,6 @@
 // The widget inside Streamlit. Python hears on release, and answers with an exact row.
 import { bytesOf, one, save, typedIn, write } from "./dom.js";
-import { parseNumber } from "./format.js";
+import { parseCases, parseNumber } from "./format.js";
 import { Plot } from "./plot.js";
 import { Tuner } from "./tuner.js";
 
@@ -48,15 +48,13 @@ class Dashboard {
 
   askForTarget() {
     const { goal, target, volume } = this;
-    /** @param {HTMLInputElement} box */
-    const cases = (box) => parseNumber(box.value.replace(/[,.\s](?=\d{3}\b)/g, ""));
     const share = goal.selectedOptions[0].dataset.unit === "%";
-    const value = volume.hidden ? parseNumber(share ? target.value.replace(/\s*%?\s*$/, "%") : target.value) : cases(target);
+    const value = volume.hidden ? parseNumber(share ? target.value.replace(/\s*%?\s*$/, "%") : target.value) : parseCases(target.value);
     const valid = value >= 0 && (!share || value <= 1);
     target.setCustomValidity(valid ? "" : share ? "Type a number from 0 to 100." : "Type a number, 0 or more.");
-    volume.setCustomValidity(volume.hidden || cases(volume) > 0 ? "" : "Type a number above 0.");
+    volume.setCustomValidity(volume.hidden || parseCases(volume.value) > 0 ? "" : "Type a number above 0.");
     if (!target.reportValidity() || !volume.reportValidity()) return;
-    this.ask({ goal: goal.value, value, ...(volume.hidden ? {} : { volume: cases(volume) }) });
+    this.ask({ goal: goal.value, value, ...(volume.hidden ? {} : { volume: parseCases(volume.value) }) });
   }
 
   /** @param {object} request */
@@ -153,6 +151,16 @@ function keep(data, send) {
   if (!own) send("kept", { query: location.search, store });
 }
 
+/** On a phone the sidebar starts closed, so its name and its upload stand above the page too.
+ * @param {HTMLElement} holder @param {string} html */
+function showMasthead(holder, html) {
+  if (holder.firstChild) return;
+  holder.innerHTML = html;
+  const openSidebar = () => one(document, "[data-testid=stExpandSidebarButton]")?.click();
+  one(holder, ".cl-sidebar").onclick = openSidebar;
+  one(holder, ".cl-upload").onclick = () => one(document, "[data-testid=stSidebar] input[type=file]").click();
+}
+
 /** Streamlit calls this on every rerun, with the same element. @param {any} component */
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const holder = one(parentElement, ".cl-holder");
@@ -163,6 +171,10 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   }
   if (data.keeps) {
     keep(data, setTriggerValue);
+    return;
+  }
+  if (data.masthead) {
+    showMasthead(holder, data.masthead);
     return;
   }
   if (data.figure) {

@@ -9,13 +9,13 @@ function interpolate(value, from, to) {
 }
 
 export class Marker {
-  /** @param {import("./plot.js").Plot} plot @param {import("./types.js").Totals} totals */
-  constructor(plot, totals) {
+  /** @param {import("./plot.js").Plot} plot @param {{model: import("./types.js").Model}} tuner */
+  constructor(plot, tuner) {
     const style = getComputedStyle(plot.frame);
     /** @param {string} name */
     this.colour = (name) => style.getPropertyValue(`--cl-${name}`).trim();
     this.plot = plot;
-    this.totals = totals;
+    this.tuner = tuner;
     /** @type {{text: HTMLElement, x: number, y: number}[]} */
     this.ticks = [];
   }
@@ -49,7 +49,7 @@ export class Marker {
   /** @param {import("./types.js").Row} row @returns {number[]} NaN where the row has no point. */
   locate({ table, index }) {
     const { kind, along, scores, places } = this.layout.meta;
-    const [hits, errors, totals] = [table.hits[index], table.errors[index], this.totals];
+    const [hits, errors, totals] = [table.hits[index], table.errors[index], this.tuner.model.totals];
     const accepted = hits + errors;
     if (!table.thresholds) return [NaN, NaN];
     if (kind === "scores") return [this.pixel("xaxis", interpolate(table.thresholds[index], scores, places)), 0];
@@ -76,8 +76,8 @@ export class Marker {
     return best;
   }
 
-  /** @param {import("./types.js").Row} row */
-  draw(row) {
+  /** @param {import("./types.js").Row} row @param {string} name What to call its threshold. */
+  draw(row, name) {
     if (!this.layout || !this.plot.width) return;
     const [x, y] = this.locate(row);
     const { kind } = this.layout.meta;
@@ -85,7 +85,7 @@ export class Marker {
     let parts = [];
     for (const { text } of this.ticks) text.style.visibility = "";
     if (!Number.isNaN(x + y)) {
-      if (kind === "inverted") parts = this.guides(row, x, y);
+      if (kind === "inverted") parts = this.guides(row, x, y, name);
       else if (kind === "scores") parts = [this.guide(`M${x},${this.box.top}V${this.box.bottom}`, "threshold")];
       else parts = [this.dot(x, y, "right")];
     }
@@ -93,8 +93,8 @@ export class Marker {
   }
 
   /** From the error axis to the curve, down to recall, and across to the threshold.
-   * @param {import("./types.js").Row} row @param {number} x @param {number} y */
-  guides({ table, index }, x, y) {
+   * @param {import("./types.js").Row} row @param {number} x @param {number} y @param {string} name */
+  guides({ table, index }, x, y, name) {
     const { along, scores, places } = this.layout.meta;
     const { left, right, bottom } = this.box;
     const cut = this.pixel("yaxis2", interpolate(table.thresholds?.[index] ?? NaN, scores, places));
@@ -106,7 +106,7 @@ export class Marker {
       this.dot(x, y, "wrong"),
       this.label(table.texts.error[index], left - 2, y, 1, "wrong"),
       this.label(table.texts[along][index], x, bottom + 12, 0.5, "right"),
-      this.label(table.texts.threshold[index], right + 2, cut, 0, "threshold"),
+      this.label(name, right + 2, cut, 0, "threshold"),
     ];
   }
 

@@ -13,6 +13,8 @@ from cutline.metrics.analysis import Analysis
 from cutline.metrics.goals import GOALS
 from cutline.metrics.stops import MatrixLayout
 
+_LONGEST_NAME = 18
+
 
 def _template_text(name: str) -> str:
     return resources.files("cutline.components").joinpath(name).read_text("utf-8")
@@ -49,10 +51,11 @@ def matrix_context(analysis: Analysis, cells: list[float], *, with_review: bool 
         kind = {"TP": "right", "FP": "wrong", "FN": "missed", "TN": "rest"}[name[1]] if name else kind
         return {"kind": kind, "name": name, "cases": cells[row * len(columns) + column]}
 
+    headings = list(zip(columns, formats.shortened(columns, _LONGEST_NAME), strict=True))
     rows = [
-        (label, [cell(row, column) for column in range(len(columns))]) for row, label in enumerate(labels)
+        (headings[row], [cell(row, column) for column in range(len(columns))]) for row in range(len(labels))
     ]
-    return {"columns": columns, "rows": rows, "folded": bool(others)}
+    return {"columns": headings, "rows": rows, "has_long_names": max(map(len, labels)) > 3}
 
 
 def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, Any]:
@@ -60,8 +63,7 @@ def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, 
     return {
         "terms": terms.terms_for(analysis),
         "values": constants(analysis) | row_texts(table, index),
-        "own": table["thresholds"] is None,
-        "empty": not table["hits"][index] + table["errors"][index],
+        "form": terms.sentence_form(analysis, table["thresholds"] and table["thresholds"][index]),
         "matrix": matrix_context(analysis, table["cells"][index]),
     }
 
@@ -69,4 +71,6 @@ def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, 
 def goals_for(analysis: Analysis) -> list[tuple[str, str, str]]:
     """Each goal's name, the words before its number, and those after."""
     after = {"share": "%", "cases": "of"}
-    return [(name, goal.prompt, after.get(goal.unit, "")) for name, goal in GOALS.items()]
+    return [
+        (name, terms.goal_words(analysis, name)[0], after.get(goal.unit, "")) for name, goal in GOALS.items()
+    ]

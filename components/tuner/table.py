@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cutline.components.words.formats import count, decimal, named, percent, span
-from cutline.components.words.terms import at_share, terms_for
+from cutline.components.words.formats import count, decimal, percent, span
+from cutline.components.words.terms import at_share, positive_name, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Counts, Floats, ratio, weight_of
 from cutline.metrics.decimals import threshold_text
@@ -26,7 +26,7 @@ def picture_size(analysis: Analysis) -> int:
 def constants(analysis: Analysis) -> dict[str, str]:
     """The fields that no threshold changes."""
     return {
-        "positive": named(analysis.positive or ""),
+        "positive": positive_name(analysis),
         "at_share": at_share(analysis),
         "base": count(analysis.sweep.recall_base),
         "total": count(analysis.total),

@@ -1,10 +1,13 @@
 // The slider, and everything that follows it. A move looks up one row, whatever the file's size.
 import { all, one, typedIn, write } from "./dom.js";
 import { count, parseNumber } from "./format.js";
+import { onDrag } from "./gesture.js";
 import { Marker } from "./marker.js";
 import { Plot } from "./plot.js";
 
 /** @typedef {import("./types.js").Row} Row */
+
+const THUMB = 16;
 
 export class Tuner {
   /**
@@ -22,6 +25,8 @@ export class Tuner {
     /** @type {Row} */
     this.row = { table: model.stops, index: 0 };
     this.dragging = false;
+    /** What the threshold on show is called. */
+    this.name = "";
     /** @type {Record<string, import("./types.js").Figure>} */
     this.figures = {};
     /** @type {HTMLInputElement} */
@@ -44,11 +49,22 @@ export class Tuner {
     range.onchange = () => this.release();
     // A drag that ends where it began fires no change.
     range.addEventListener("pointerup", () => this.release());
+    // The browser's own slider jumps to wherever a finger lands, so on a touch screen base.css lays a cover on it.
+    onDrag(
+      one(this.root, ".cl-track"),
+      (event) => event.target !== range,
+      ({ clientX }) => {
+        const { left, width } = range.getBoundingClientRect();
+        const along = Math.min(Math.max((clientX - left - THUMB / 2) / (width - THUMB), 0), 1);
+        this.dragTo(Math.round(along * Number(range.max)));
+      },
+      () => this.release(),
+    );
   }
 
   readTyped() {
     const { typed } = this;
-    const threshold = parseNumber(typed.value);
+    const threshold = !typed.value.trim() && "all" in this.forms ? this.model.stops.thresholds[0] : parseNumber(typed.value);
     typed.setCustomValidity(Number.isNaN(threshold) ? "Type a number, such as 0.8." : "");
     if (typed.reportValidity()) this.host.onTyped(threshold);
   }
@@ -57,35 +73,25 @@ export class Tuner {
   chartIn(figure) {
     const plot = new Plot(figure, () => {
       marker.findTicks();
-      marker.draw(this.row);
+      marker.draw(this.row, this.name);
     });
-    const marker = new Marker(plot, this.model.totals);
+    const marker = new Marker(plot, this);
     const buttons = all(figure, "[data-show]");
     const chart = { plot, marker, showing: figure.dataset.figureName ?? "" };
     for (const button of buttons) {
       button.onclick = () => {
         for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
         chart.showing = button.dataset.show ?? "";
+        figure.dataset.title = button.title;
         plot.show(this.figures[chart.showing]);
       };
     }
-    const { frame } = plot;
-    /** @param {PointerEvent} event */
-    const follow = (event) => this.dragTo(marker.nearest(this.model.stops, event));
-    frame.onpointerdown = (event) => {
-      if (event.button || !plot.width) return;
-      event.preventDefault(); // or plotly.js starts a drag of its own
-      frame.setPointerCapture(event.pointerId);
-      // A finger may be starting to scroll the page, so it moves the threshold only once that is clear.
-      if (event.pointerType !== "touch") follow(event);
-    };
-    frame.onpointermove = (event) => {
-      if (frame.hasPointerCapture(event.pointerId) && (this.dragging || Math.abs(event.movementX) > Math.abs(event.movementY))) follow(event);
-    };
-    frame.onpointerup = (event) => {
-      if (frame.hasPointerCapture(event.pointerId)) follow(event);
-    };
-    frame.onlostpointercapture = () => this.release();
+    onDrag(
+      plot.frame,
+      () => plot.width > 0,
+      (event) => this.dragTo(marker.nearest(this.model.stops, event)),
+      () => this.release(),
+    );
     return chart;
   }
 
@@ -118,6 +124,12 @@ export class Tuner {
     return gaps.indexOf(Math.min(...gaps));
   }
 
+  /** Where the mode starts with everything accepted, the lowest stop is just a round number under every score.
+   * @param {Row} row */
+  isNoThreshold({ table, index }) {
+    return "all" in this.forms && table.thresholds?.[index] === this.model.stops.thresholds[0];
+  }
+
   /** @param {Row} row */
   show(row) {
     this.row = row;
@@ -125,17 +137,23 @@ export class Tuner {
     /** @param {string} template */
     const fill = (template) =>
       template.replace(/\{(\w+)\}/g, (_, field) => table.texts[field]?.[index] ?? this.model.constants[field]);
-    const empty = table.hits[index] + table.errors[index] === 0;
-    write(this.sentence, fill(this.forms[(table.thresholds ? 0 : 2) + Number(empty)]));
+    const accepted = table.hits[index] + table.errors[index];
+    const { stops } = this.model;
+    const acceptsAll = "all" in this.forms && accepted > 0 && accepted === stops.hits[0] + stops.errors[0];
+    const lead = acceptsAll ? "all" : table.thresholds ? "threshold" : "own";
+    write(this.sentence, fill(this.forms[lead][Number(!accepted)]));
     for (const field of this.fields) write(field, fill(field.dataset.text ?? ""));
 
     const { range } = this;
     range.value = String(this.positionOf(row));
-    range.setAttribute("aria-valuetext", table.texts.threshold[index] || "not set");
-    this.setTyped(table.texts.threshold[index]);
+    const text = this.isNoThreshold(row) ? "" : table.texts.threshold[index];
+    this.name = text || "none";
+    range.setAttribute("aria-valuetext", this.name);
+    range.dataset.threshold = table.texts.threshold[index];
+    this.setTyped(text);
 
     this.showMatrix(table.cells[index]);
-    for (const { marker } of this.charts) marker.draw(row);
+    for (const { marker } of this.charts) marker.draw(row, this.name);
     this.host.onShow?.(row);
   }
 

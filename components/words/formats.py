@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 DASH = "–"
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -54,6 +56,11 @@ def decimal(value: float | None, places: int = 3) -> str:
     return DASH if value is None or math.isnan(value) else _fixed(value, places)
 
 
+def about(cases: float) -> str:
+    """An expected number of cases."""
+    return _fixed(cases, 0 if cases >= 10 or abs(cases - round(cases)) < 1e-9 else 1 if cases >= 0.1 else 3)
+
+
 def money(value: float) -> str:
     return _fixed(value, 0 if abs(value) >= 100 else 2)
 
@@ -69,6 +76,37 @@ def span(low: float | None, high: float | None) -> str:
 
 def named(label: str) -> str:
     return f"“{label}”"
+
+
+def _shared_start(first: str, second: str) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+
+
+def shortened(labels: Sequence[str], longest: int) -> list[str]:
+    """Names that fit, and still differ: each keeps the stretch where it parts from the one most like it.
+
+    >>> shortened(["billing/refund request", "billing/refund status", "other"], 16)
+    ['…refund request', '…refund status', 'other']
+    """
+
+    def short(label: str) -> str:
+        if len(label) <= longest:
+            return label
+        shared = max((_shared_start(label, other) for other in labels if other != label), default=0)
+        start = 0
+        if shared > longest // 2:
+            words = [found.end() for found in re.finditer(r"[\W_]+", label[:shared])]
+            near = max((at for at in words if shared - at < longest // 2), default=shared - longest // 3)
+            start = next((at for at in words if len(label) - at < longest), near)
+        rest = "…" * bool(start) + label[start:]
+        return rest if len(rest) <= longest else rest[: longest - 1] + "…"
+
+    names = list(map(short, labels))
+    uses = Counter(names)
+    return [
+        name if uses[name] == 1 or name == label else f"{name[: longest - 4]}… {at}"
+        for at, (name, label) in enumerate(zip(names, labels, strict=True), 1)
+    ]
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:

@@ -1,13 +1,19 @@
 """What each mode calls its figures. Fields in braces are filled for each threshold."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from cutline.components.words.formats import named, typed_percent
+from cutline.components.words.formats import fill, named, typed_percent
 from cutline.metrics.analysis import Analysis, Mode, Start
 from cutline.metrics.answer import Answer
 from cutline.metrics.decimals import threshold_text
+from cutline.metrics.goals import GOALS
 
-_LEAD = "At a threshold of {threshold}{at_share}"
+_LEADS = {
+    "threshold": "At a threshold of {threshold}{at_share}",
+    "own": "With the file’s own predictions{at_share}",
+}
+AT_SHARE = ", where {share} of cases are {positive}"
 
 
 @dataclass(frozen=True)
@@ -38,19 +44,29 @@ class Terms:
     prices: tuple[tuple[str, str], ...]
     """The fields of `Costs` that apply, each with its label."""
     each_class: str
+    workload: tuple[tuple[str, str, str], ...]
+    """What a volume of cases comes to: which count, a colour's name, and its caption."""
+    doing_nothing: str
+    baseline: str
+    """What the share of right answers is with no threshold at work."""
+    goals: Mapping[str, tuple[str, str]]
+    """In plain words: what stands before a goal's number, and what a threshold does that meets it."""
+    no_threshold: str = ""
+    """Opens the sentence where every case is accepted, if that is where the mode starts."""
 
     @property
     def tiles(self) -> tuple[Term, ...]:
         return self.recall, self.error, self.coverage, self.f1
 
-    def sentence(self, lead: str = _LEAD) -> str:
-        return f"{lead}, {self.outcome}"
+    @property
+    def forms(self) -> dict[str, tuple[str, str]]:
+        """By how it opens: the sentence, and the one for when nothing is accepted."""
+        leads = _LEADS | ({"all": self.no_threshold} if self.no_threshold else {})
+        return {
+            name: (f"{lead}, {self.outcome}", f"{lead}, {self.nothing_accepted}")
+            for name, lead in leads.items()
+        }
 
-    def empty_sentence(self, lead: str = _LEAD) -> str:
-        return f"{lead}, {self.nothing_accepted}"
-
-
-OWN_LEAD = "With the file’s own predictions{at_share}"
 
 _PRECISION = "The other {precision} are right: that is the precision."
 _F1 = Term(
@@ -92,6 +108,24 @@ _FLAG = Terms(
     "false alarms",
     (("false_alarm", "A false alarm costs"), ("miss", "A miss costs"), ("review", "Looking at a flag costs")),
     "Review band",
+    (
+        ("reviews", "rest", "flags to look at"),
+        ("hits", "right", "caught"),
+        ("errors", "wrong", "false alarms"),
+        ("missed", "missed", "missed"),
+    ),
+    "flagging nothing",
+    "Flagging at random",
+    {
+        "max_error": ("Keep wrong flags under", "keeps wrong flags under {value}"),
+        "min_recall": ("Catch at least", "catches at least {value} of the cases that are {positive}"),
+        "min_specificity": (
+            "Of the others, leave alone",
+            "leaves alone at least {value} of the cases that are not {positive}",
+        ),
+        "min_coverage": ("Flag at least", "flags at least {value} of all cases"),
+        "max_reviews": ("Flag at most", "catches the most while flagging at most {value}"),
+    },
 )
 _POOLED = replace(
     _FLAG,
@@ -123,6 +157,22 @@ _POOLED = replace(
         ("missed", "missed"),
         ("rest", "rightly not given"),
     ),
+    workload=(
+        ("reviews", "rest", "labels given"),
+        ("hits", "right", "labels found"),
+        ("errors", "wrong", "wrong labels"),
+        ("missed", "missed", "labels missed"),
+    ),
+    doing_nothing="giving no label",
+    baseline="Labelling at random",
+    goals={
+        "max_error": ("Keep wrong labels under", "keeps wrong labels under {value}"),
+        "min_recall": ("Find at least", "finds at least {value} of the labels"),
+        "min_specificity": (
+            "Of wrong labels, avoid",
+            "avoids at least {value} of the labels that do not apply",
+        ),
+    },
 )
 _AUTOMATE = Terms(
     "{picture_accepted} of {picture} cases are handled automatically, {error} of those are wrong, and "
@@ -160,6 +210,21 @@ _AUTOMATE = Terms(
     "wrong answers",
     (("false_alarm", "A wrong answer costs"), ("review", "A review costs")),
     "A threshold for each class",
+    (
+        ("accepted", "right", "handled automatically"),
+        ("errors", "wrong", "wrong answers"),
+        ("reviews", "rest", "cases for a person"),
+    ),
+    "having a person see every case",
+    "Accepting everything",
+    {
+        "max_error": ("Keep wrong answers under", "keeps wrong answers under {value}"),
+        "min_recall": ("Get right unaided at least", "gets at least {value} of all cases right unaided"),
+        "min_specificity": ("Of the mistakes, stop", "sends at least {value} of the mistakes to a person"),
+        "min_coverage": ("Automate at least", "errs least while automating at least {value} of cases"),
+        "max_reviews": ("Send to a person at most", "errs least while a person sees at most {value}"),
+    },
+    "With everything accepted",
 )
 
 
@@ -170,14 +235,39 @@ def terms_for(analysis: Analysis) -> Terms:
     return BY_MODE[analysis.mode] if analysis.multilabel is None else _POOLED
 
 
+def goal_words(analysis: Analysis, goal: str) -> tuple[str, str]:
+    usual = GOALS[goal].prompt, GOALS[goal].does.format("{value}")
+    return terms_for(analysis).goals.get(goal, usual)
+
+
+def accepts_everything(analysis: Analysis, threshold: float) -> bool:
+    """Whether this is as good as no threshold, in a mode that starts with none."""
+    if not terms_for(analysis).no_threshold:
+        return False
+    here, most = analysis.sweep.at_each([threshold, analysis.sweep.shown(float("-inf"))]).accepted
+    return bool(here and here == most)
+
+
+def sentence_form(analysis: Analysis, threshold: float | None) -> str:
+    """The sentence that fits a threshold, or with none the file's own predictions."""
+    forms = terms_for(analysis).forms
+    if threshold is None:
+        return forms["own"][not analysis.acted_on(analysis.answers_at(None)).any()]
+    lead = "all" if accepts_everything(analysis, threshold) else "threshold"
+    return forms[lead][not analysis.sweep.at_each([threshold]).accepted.item()]
+
+
+def positive_name(analysis: Analysis) -> str:
+    """A class called 1 or yes says nothing by itself, so its column's name speaks for it."""
+    label = analysis.positive or ""
+    return analysis.predictions.spoken.get(label) or named(label)
+
+
 def at_share(analysis: Analysis) -> str:
     """Nothing, unless the figures are for another share of positives than the file's."""
     share = analysis.positive_share
-    return (
-        ""
-        if share is None
-        else f", where {typed_percent(share)} of cases are {named(analysis.positive or '')}"
-    )
+    values = {"share": typed_percent(share or 0), "positive": positive_name(analysis)}
+    return "" if share is None else fill(AT_SHARE, values)
 
 
 def start_note(start: Start) -> str:
@@ -189,7 +279,7 @@ def start_note(start: Start) -> str:
         "best F1": (
             "The file has no predictions and its scores have no usual cut, so this starts at the best F1."
         ),
-        "everything": "To start with, every case gets its predicted class.",
+        "everything": "No threshold is set yet, so every answer of the model is accepted.",
     }[start.reason]
 
 
@@ -211,13 +301,10 @@ AVERAGES = {
     "micro": "Micro average",
     "samples": "Samples average",
 }
-HOW_TO_READ = {
-    "inverted": "Going right, the threshold (purple) drops and more is accepted. The orange line shows how "
-    "much of that is wrong: the longer it stays low, the better the model.",
-    "precision": (
-        "The share of accepted cases that are right, as more is accepted. A good model stays near the top."
-    ),
-}
+HOW_TO_READ = (
+    "Going right in the chart, the threshold (purple) drops and the model acts on more cases. "
+    "The orange line is the share of those that it gets wrong."
+)
 
 
 def range_note(analysis: Analysis, threshold: float) -> str:
@@ -236,5 +323,9 @@ def standpoint(answer: Answer) -> str:
     if answer.has_several_thresholds:
         return f"With the several thresholds in use{at_share(analysis)}."
     shown = analysis.start.threshold if threshold is None else threshold
-    at = "" if shown is None else f"At a threshold of {threshold_text(shown)}{at_share(analysis)}. "
+    at = ""
+    if shown is not None and accepts_everything(analysis, shown):
+        at = "With everything accepted. " * (threshold is not None)
+    elif shown is not None:
+        at = f"At a threshold of {threshold_text(shown)}{at_share(analysis)}. "
     return (at + start_note(analysis.start) * (threshold is None)).strip()

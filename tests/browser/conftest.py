@@ -2,6 +2,11 @@ import os
 
 import driver
 import pytest
+from playwright.sync_api import expect
+
+_PATIENCE = 90_000
+"""Milliseconds. Only a failing test waits this long, and a busy machine must not fail one."""
+expect.set_options(timeout=_PATIENCE / 3)
 
 
 @pytest.fixture(scope="session")
@@ -9,7 +14,7 @@ def browser():
     if not driver.browser_path():
         advice = "no browser: install Chromium or Chrome, and put it on PATH or in CUTLINE_BROWSER"
         (pytest.fail if os.environ.get("CUTLINE_REQUIRE_BROWSER") else pytest.skip)(advice)
-    with driver.chromium() as browser:
+    with (driver.firefox if "firefox" in driver.browser_path() else driver.chromium)() as browser:
         yield browser
 
 
@@ -26,6 +31,7 @@ def visit(browser):
 
     def visit(url, width=1440, height=900, **options):
         page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        page.set_default_timeout(_PATIENCE)
         home = (url.split("?")[0], "data:", "blob:")
         page.route(
             lambda asked: not asked.startswith(home),
@@ -54,3 +60,15 @@ def uploaded(visit, server, write):
         return page
 
     return uploaded
+
+
+@pytest.fixture
+def shared(visit, tmp_path):
+    def shared(evaluation, *arguments, browser=None, **options):
+        evaluation.save(tmp_path / "report.html", *arguments, **options)
+        page = visit((tmp_path / "report.html").as_uri(), offline=True, **(browser or {}))
+        if (browser or {}).get("java_script_enabled", True):
+            page.wait_for_function("() => !document.querySelector('.cl-frame:not([data-drawn])')")
+        return page
+
+    return shared

@@ -4,7 +4,9 @@ from cutline.components.words.formats import count, decimal, percent
 
 
 def threshold_on(page):
-    return float(page.get_by_label("Type a threshold").input_value())
+    """The box is empty where everything is accepted."""
+    typed = page.get_by_label("Type a threshold").input_value()
+    return float(typed or page.get_by_role("slider").get_attribute("data-threshold"))
 
 
 def assert_shows(page, evaluation):

@@ -35,7 +35,6 @@ def test_mistakes_and_compare(visit, server):
     for view, words in {
         "Two classes": "cases overlap",
         "Scores": "probabilities",
-        "Groups": "Across 10 folds",
     }.items():
         click(page, view, "radio")
         expect(finding(page)).to_contain_text(words)

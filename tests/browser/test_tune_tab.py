@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import pytest
 from driver import choose, click, enter, hold_slider, settle
@@ -9,6 +10,7 @@ from screen import assert_shows, download, threshold_on
 import cutline
 
 
+@pytest.mark.firefox
 @pytest.mark.parametrize(
     "frame",
     [
@@ -33,6 +35,7 @@ def test_everything_follows_during_a_drag(frame, uploaded):
     assert assert_shows(page, expected) == high
 
 
+@pytest.mark.firefox
 def test_typing_the_keyboard_and_the_curve(visit, server):
     page, expected = visit(server.url), cutline.load(SPAM)
     enter(page, "Type a threshold", "0,123456")
@@ -46,11 +49,23 @@ def test_typing_the_keyboard_and_the_curve(visit, server):
     assert expected.at(assert_shows(page, expected)).recall == pytest.approx(0.5, abs=0.02)
 
 
-def test_touch_on_a_phone(visit, server):
+def test_touch_on_a_phone(visit, server, write):
     page = visit(server.url, 390, 844, has_touch=True)
-    page.get_by_role("slider").tap(position={"x": 30, "y": 16})
+    for part in (page.get_by_role("button", name="Upload predictions"), page.get_by_text("Cutline").last):
+        expect(part).to_be_in_viewport()
+    page.locator(".cl-track").tap(position={"x": 30, "y": 16})
     settle(page)
     assert assert_shows(page, cutline.load(SPAM)) < 0.5
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload predictions").tap()
+    chooser.value.set_files(write(binary().rename(columns={"actual": "churn"}).to_csv(index=False)))
+    expect(page.locator(".cl-sentence")).to_contain_text("flagged as “churn”")
+
+
+def test_automate_mode_opens_with_everything_accepted(uploaded):
+    page = uploaded(top_one().eval("confidence = log(confidence)"))
+    expect(page.locator(".cl-sentence")).to_contain_text("With everything accepted, 100 of 100 cases")
+    expect(page.get_by_label("Type a threshold")).to_have_value("")
 
 
 def test_the_first_screen_needs_no_scrolling(visit, server):
@@ -156,4 +171,5 @@ def test_a_decision_is_saved_and_checked_on_a_later_file(uploaded, visit, server
 def test_a_chart_saves_as_a_picture(visit, server):
     page = visit(server.url)
     assert download(page, "Save this chart as PNG").read_bytes().startswith(b"\x89PNG")
-    assert "Tolerated" in download(page, "Save this chart as SVG").read_text("utf-8")
+    drawing = ElementTree.parse(download(page, "Save this chart as SVG")).getroot()
+    assert {"Wrong flags against caught", "Tolerated: 5% errors", "0.5"} <= set(drawing.itertext())

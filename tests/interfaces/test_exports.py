@@ -2,14 +2,18 @@ import base64
 import gzip
 import os
 import re
+import subprocess
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from made_up import AWKWARD, SPAM, binary, top_one
+from pyarrow import parquet
 
 import cutline
+from cutline.components.export.sheets import csv_bytes
 from cutline.components.words import formats
 
 
@@ -34,6 +38,47 @@ def test_users_text_is_never_a_formula(tmp_path):
     assert "f" not in {cell.data_type for cell in cells}
     found.save(tmp_path / "r.csv")
     assert {"'=1+1", "'@SUM(A1)", "'+cmd", "'-2+3", "$x$"} <= set(pd.read_csv(tmp_path / "r.csv").Class)
+
+
+@pytest.mark.office
+def test_libreoffice_shows_the_workbook_as_it_was_meant(tmp_path):
+    names = [*AWKWARD, "@SUM(A1)", "007", "über"]
+    found = cutline.load(top_one(classes=names))
+    found.save(tmp_path / "r.xlsx", 0.8, title="=1+1")
+    each_sheet_as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,-1"
+    own_profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", own_profile, "--headless", "--convert-to", each_sheet_as_shown, "r.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    shown = pd.read_csv(tmp_path / "r-Report.csv", dtype=str).set_index("Class")
+    for row in found.report(0.8).classes:
+        assert shown.loc[row.label, ["Recall", "F1"]].tolist() == [f"{row.recall:.1%}", f"{row.f1:.3f}"]
+    assert (tmp_path / "r-Summary.csv").read_text("utf-8").startswith("=1+1,")
+    matrix = pd.read_csv(tmp_path / "r-Matrix.csv", index_col=0, thousands=",")
+    assert matrix.to_numpy().tolist() == found.report(0.8).confusion.with_review.tolist()
+
+
+@pytest.mark.parametrize("kind", [pa.int64(), pa.uint64()])
+def test_exported_rows_keep_64_bit_ids(kind, tmp_path):
+    ids = [None, *(2**63 - 1 - row for row in range(49))]
+    table = pa.Table.from_pandas(binary(50)).append_column("id", pa.array(ids, kind))
+    parquet.write_table(table, tmp_path / "p.parquet")
+    rows = cutline.load(tmp_path / "p.parquet").reading.table.cells(["id", "score"], np.arange(50))
+    lines = csv_bytes(rows).decode("utf-8-sig").splitlines()[1:]
+    assert [line.split(",")[0] for line in lines] == ["", *map(str, ids[1:])]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [f"Customer support / billing / refund {end}" for end in ("request", "status", "denied")],
+        [f"{start} of a long and very much alike name" for start in ("one", "two")],
+        [f"{'x' * 30}{middle}{'y' * 30}{end}" for middle in "ab" for end in "cd"],
+        ["a very long name indeed", "a very long name indeed, and more", "short"],
+    ],
+)
+def test_shortened_names_fit_and_stay_distinct(labels):
+    names = formats.shortened(labels, 18)
+    assert (len(set(names)), max(map(len, names)) <= 18) == (len(labels), True)
 
 
 def test_the_terminal_gets_no_control_characters(run, write):
