@@ -114,9 +114,12 @@ def _view(truth: Table, model: Table, way: Match, dropped: Sequence[str]) -> Vie
             ours[f"true {own}"], theirs[f"predicted {own}"] = own, title
     theirs = {name if name not in ours else f"{name} (2)": title for name, title in theirs.items()}
     notices = [f"Took the truth from {quoted(truth.name)}.", *way.notices((truth, model))]
-    return View(
+    view = View(
         model.name, [Side(truth, way.rows[0], ours), Side(model, way.rows[1], theirs)], notices, way.unmatched
     )
+    if len(way.alone[1]):
+        view.unlabelled = View(model.name, [Side(model, way.alone[1], theirs)])
+    return view
 
 
 def _answers_among(shared: Mapping[str, str], truth: Table, model: Table, way: Match) -> list[str]:

@@ -92,7 +92,7 @@ def as_models(readings: Sequence[Reading], labels: Sequence[str] | None = None) 
 
 
 def _partners(head: Table, other: Table, chosen: str | None) -> tuple[Ints, bool] | None:
-    """For each row of `other`, its row in `head` or a number of its own beyond those; and whether ids say so."""
+    """For each row of `other`, its row in `head` or a number beyond those; and whether ids say so."""
     rows = np.arange(other.size) + head.size
     if (
         isinstance(head, View)
@@ -111,7 +111,7 @@ def _partners(head: Table, other: Table, chosen: str | None) -> tuple[Ints, bool
 
 
 def _same_cases(head: Reading, other: Reading) -> Ints | None:
-    """For each case of `other`, a number that is its row in `head`'s table; None unless they are surely the same cases."""
+    """For each case of `other`, its row in `head`'s table; None unless they are surely the same cases."""
     if other.table is head.table:
         return other.table_rows
     if head.predictions.truth.ndim > 1 or other.predictions.truth.ndim > 1:

@@ -24,7 +24,7 @@ from cutline.loading.tables.source import require_not_among
 from cutline.loading.tables.table import Table
 from cutline.metrics.analysis import Analysis, analyse
 from cutline.metrics.arrays import Ints
-from cutline.metrics.compare import roc_auc_interval
+from cutline.metrics.delong import roc_auc_interval
 from cutline.metrics.errors import InputError, listed, quoted
 from cutline.metrics.groups import Grouping
 from cutline.metrics.predictions import MultiLabel, Predictions
@@ -69,7 +69,7 @@ class Reading:
         require_not_among(output, self.table.paths)
 
     def grouping(self, column: str) -> Grouping:
-        return grouping_by(self.table, column, self.table_rows)
+        return grouping_by(self.table, column, self.encoded.kept)
 
     @cached_property
     def backwards_remedy(self) -> str | None:
@@ -87,7 +87,7 @@ class Reading:
     @property
     def assumptions(self) -> list[str]:
         """The notices that quote no id, and so may be shared."""
-        return [*self.roles.notices, *self.encoded.notices]
+        return [*self.roles.notices, *self.encoded.notices, *self.analysis.left_out.notices]
 
     @property
     def notices(self) -> list[str]:

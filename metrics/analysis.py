@@ -11,10 +11,13 @@ import numpy as np
 
 from cutline.metrics import areas
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints, weight_of
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, listed, quoted, require
 from cutline.metrics.intervals import cases_per_weight
+from cutline.metrics.left_out import BIASED, LeftOut
+from cutline.metrics.outcomes import Outcomes
 from cutline.metrics.predictions import NATURAL_CUT, MultiLabel, Predictions
-from cutline.metrics.report import ClassCounts, Confusion, Report, mean_rates
+from cutline.metrics.report import Confusion, Report, class_cells, report_of_labels
+from cutline.metrics.shares import Sampling
 from cutline.metrics.sweep import Curve, Point, Sweep, as_scores
 
 Mode = Literal["flag", "automate", "labels"]
@@ -25,7 +28,9 @@ class Start:
     """Where the slider starts. No threshold means that none gives the file's own predictions."""
 
     threshold: float | None
-    reason: Literal["own predictions", "no such cut", "probability", "margin", "best F1", "everything"]
+    reason: Literal[
+        "own predictions", "no such cut", "probability", "margin", "best F1", "everything", "labelled"
+    ]
 
 
 class Analysis:
@@ -42,7 +47,6 @@ class Analysis:
         self.weights = predictions.weights
         self.positive = None if positive is None else self.classes[positive]
         self.code = positive
-        self.per_weight = cases_per_weight(self.weights)
         self.multilabel: MultiLabel | None = None
         self.answers = predictions.answers
 
@@ -56,13 +60,43 @@ class Analysis:
 
     @cached_property
     def total(self) -> float:
-        return weight_of(np.ones(len(self.predictions.truth), bool), self.weights)
+        total: float = len(self.predictions.truth) if self.weights is None else self.weights.sum().item()
+        return total
+
+    @cached_property
+    def per_weight(self) -> float:
+        """About how many cases a unit of weight is worth, over the whole file. No range rests on it."""
+        return cases_per_weight(self.weights)
+
+    @cached_property
+    def sampling(self) -> Sampling:
+        """Of the rows of `score` and `is_hit`. The labels of one case belong together."""
+        sampling, cases = self.predictions.sampling, self.multilabel
+        if cases is None or sampling.units is not None:
+            return sampling
+        return replace(sampling, units=np.arange(len(cases.truth), dtype=np.int32).repeat(len(cases.classes)))
+
+    @cached_property
+    def left_out(self) -> LeftOut:
+        return LeftOut(self, lambda cases: _analyse(cases, self.mode, self.code))
+
+    @property
+    def recall_is_known(self) -> bool:
+        """False where being labelled depends on the model's output. Then only the error rate may be."""
+        return self.left_out.bias is None
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """`outcomes.share(figure, thresholds)` has the range and the tests of any figure."""
+        return Outcomes(self.score, self.is_hit, self.sampling, self.mode == "automate", self.sweep)
 
     @cached_property
     def sweep(self) -> Sweep:
         sweep = Sweep.of(self.score, self.is_hit, self.weights, self._recall_base)
         ceilings = self.predictions.ceilings
-        return sweep if ceilings is None else replace(sweep, ceilings=np.unique(ceilings))
+        return replace(
+            sweep, ceilings=None if ceilings is None else np.unique(ceilings), bias=self.left_out.bias
+        )
 
     @property
     def _recall_base(self) -> float | None:
@@ -84,8 +118,10 @@ class Analysis:
     def at_share(self, positive_share: float | None) -> Analysis:
         """The same classifier, where positives are this share of as many cases."""
         if positive_share is not None:
+            require(self.recall_is_known, f"Another share of positives cannot be worked out: {BIASED}.")
             raise InputError(
-                "A share of positives applies where one class is flagged, and the file has cases of it and of others."
+                "A share of positives applies where one class is flagged, "
+                "and the file has cases of it and of others."
             )
         return self
 
@@ -160,23 +196,47 @@ class Analysis:
             occurs[self.predictions.truth] = True
             answers = self.answers_at(threshold if self.mode == "flag" else None)
             occurs[answers[answers < len(occurs)]] = True
-        return Report.of(confusion.take(np.flatnonzero(occurs)), self.per_weight)
+        codes = np.flatnonzero(occurs)
+        report = Report.of(confusion.take(codes))
+        if not self.sampling.is_independent:
+            report = self._with_evidence(report, self.answers_at(threshold), codes)
+        return (
+            report
+            if self.recall_is_known
+            else replace(report, known=self._known_precisions(threshold)[codes])
+        )
+
+    def _with_evidence(self, report: Report, answers: Ints, codes: Ints) -> Report:
+        truth, sampling = self.predictions.truth, self.sampling
+        cells = class_cells(truth, answers, len(self.classes), sampling)
+        if self.has_threshold:
+            accepts = np.arange(len(self.classes)) == self.code if self.mode == "flag" else True
+            cells = cells.with_errors_of(self.outcomes.errors_of_a_unit * accepts)
+        return replace(report, evidence=(cells.take(codes), sampling.share(truth == answers)))
+
+    def _known_precisions(self, threshold: float | None) -> Bools:
+        """Where recall is unknown: the classes whose answers the labels can still judge."""
+        if not self.has_threshold:
+            return np.ones(len(self.classes), bool)
+        point = self.point(threshold)
+        accepts = np.ones(len(self.classes), bool) if self.code is None else np.arange(2) == self.code
+        return np.asarray(accepts & (point is not None and point.precision is not None))
 
     def report_under(self, thresholds: Mapping[str, float]) -> Report:
-        found = Confusion.of(
-            self.classes, self.predictions.truth, self.answers_under(thresholds), self.weights
-        )
-        return Report.of(replace(found, by_a_person=True), self.per_weight)
+        answers, codes = self.answers_under(thresholds), np.arange(len(self.classes))
+        found = Confusion.of(self.classes, self.predictions.truth, answers, self.weights)
+        report = Report.of(replace(found, by_a_person=True))
+        report = report if self.sampling.is_independent else self._with_evidence(report, answers, codes)
+        if (bias := self.left_out.bias) is None:
+            return report
+        accepts = True if self.code is None else codes == self.code
+        return replace(report, known=(self._cuts(thresholds) > bias.floor) & accepts)
 
     def _multilabel_report(self, cases: MultiLabel, threshold: float | None) -> Report:
-        answers = self.answers_at(threshold).reshape(cases.truth.shape).astype(bool)
-        tables = (answers & cases.truth, answers, cases.truth)
-        weights = np.ones(len(answers), int) if cases.weights is None else cases.weights
-        by_label = ClassCounts(*(np.einsum("i,ij->j", weights, table) for table in tables))
-        by_case = ClassCounts(*(table.sum(1) for table in tables))
-        right = weight_of((answers == cases.truth).all(1), weights)
-        samples = mean_rates(by_case.rates(), weights)
-        return Report(cases.classes, by_label, right, weights.sum().item(), None, self.per_weight, samples)
+        report = report_of_labels(cases, self.answers_at(threshold).reshape(cases.truth.shape).astype(bool))
+        if self.recall_is_known:
+            return report
+        return replace(report, known=np.full(len(cases.classes), self._known_precisions(threshold)[1]))
 
 
 class Flagging(Analysis):
@@ -188,7 +248,8 @@ class Flagging(Analysis):
 
     def at_share(self, positive_share: float | None) -> Analysis:
         sweep = self.sweep
-        if positive_share is None or self.multilabel or not sweep.hits.total or not sweep.errors.total:
+        has_both = sweep.hits.total and sweep.errors.total
+        if positive_share is None or self.multilabel or not has_both or sweep.bias:
             return super().at_share(positive_share)
         return AtShare(self, positive_share)
 
@@ -216,6 +277,8 @@ class Flagging(Analysis):
         if scale != "other":
             return Start(natural, scale)
         corners = self.sweep.corners
+        if corners.bias:
+            return Start(self.sweep.shown(np.nextafter(corners.bias.floor, np.inf)), "labelled")
         best = corners.thresholds[corners.f_beta().argmax()] if len(corners.hits) else np.inf
         return Start(self.sweep.shown(best), "best F1")
 
@@ -263,7 +326,9 @@ class AtShare(Flagging):
         sweep = own.sweep.with_positive_share(positive_share)
         factors = sweep.errors.total / own.sweep.errors.total, sweep.hits.total / own.sweep.hits.total
         weights = np.array(factors)[own.is_hit.view(np.int8)] * (1 if own.weights is None else own.weights)
-        super().__init__(replace(own.predictions, weights=weights), own.code)
+        counts = own.predictions.counts if own.has_sample_weights else own.weights
+        cases = replace(own.predictions, weights=weights, counts=counts, unscored=None, unlabelled=None)
+        super().__init__(cases, own.code)
         self.own, self.positive_share, self.sweep, self.start = own, positive_share, sweep, own.start
 
 
@@ -321,6 +386,13 @@ def analyse(
     if len(predictions.classes) != 2:
         predictions, code = predictions.one_against_rest(code), 1
     return Flagging(predictions, code) if predictions.has_scores else Analysis(predictions, code)
+
+
+def _analyse(predictions: Predictions, mode: Mode, code: int | None) -> Analysis:
+    """Other rows of a file, in the same way."""
+    if mode == "labels":
+        return Analysis(predictions, code)
+    return Automating(predictions) if code is None else Flagging(predictions, code)
 
 
 def _analyse_multilabel(cases: MultiLabel, mode: Mode | None, code: int | None) -> Analysis:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Floats, Ints
-from cutline.metrics.checking import Check, check
+from cutline.metrics.checking import Check, check, counts_to_keep
 from cutline.metrics.compare import Comparison, Model, compare
 from cutline.metrics.decision import Decision
 from cutline.metrics.groups import Grouping, Groups, by_group
@@ -121,13 +121,17 @@ class Answer:
 
     @property
     def cost(self) -> CostEstimate | None:
-        costs = self.question.costs
+        costs = self.question.costs if self.analysis.recall_is_known else None
         return estimate_cost(self.analysis, costs, self.point.threshold) if costs and self.point else None
 
     @property
     def forecast(self) -> Forecast | None:
         volume = self.question.volume or self.analysis.total
-        return forecast(self.analysis, self.point.threshold, volume) if self.point else None
+        return (
+            forecast(self.analysis, self.point.threshold, volume)
+            if self.point and self.analysis.recall_is_known
+            else None
+        )
 
     @cached_property
     def class_thresholds(self) -> ClassThresholds | None:
@@ -191,8 +195,7 @@ class Answer:
     ) -> Decision:
         own, counts = self.cases.analysis, None
         if threshold is not None:
-            point = own.sweep.at(threshold)
-            counts = {"hits": point.hits, "misses": point.errors, "base": own.sweep.recall_base}
+            counts = counts_to_keep(own, threshold, self.question.positive_share)
         return Decision(
             own.mode,
             own.positive,

@@ -1,8 +1,8 @@
-"""Figures that sum up a whole sweep. Each is None where it is undefined."""
+"""Figures that sum up a whole sweep. Each is None where it is undefined or unknown."""
 
 import numpy as np
 
-from cutline.metrics.arrays import Counts, ratio
+from cutline.metrics.arrays import Counts, defined, ratio
 from cutline.metrics.sweep import Sweep
 
 
@@ -13,7 +13,7 @@ def steps(running_total: Counts) -> Counts:
 
 def average_precision(sweep: Sweep) -> float | None:
     """The step sum under the precision-recall curve: no interpolation."""
-    if not sweep.hits.total:
+    if not sweep.hits.total or sweep.bias:
         return None
     corners = sweep.corners
     return float((steps(corners.hits) * (corners.hits / corners.accepted)).sum() / sweep.recall_base)
@@ -22,7 +22,7 @@ def average_precision(sweep: Sweep) -> float | None:
 def roc_auc(sweep: Sweep) -> float | None:
     """The chance that a hit outranks an error, with a tie counting half."""
     hits, errors = sweep.hits.total, sweep.errors.total
-    if not hits or not errors:
+    if not hits or not errors or sweep.bias:
         return None
     corners = sweep.corners
     ahead = (corners.errors + sweep.errors.above(corners.thresholds[::-1])[::-1]) / 2
@@ -36,7 +36,7 @@ def roc_auc(sweep: Sweep) -> float | None:
 def risk_coverage_area(sweep: Sweep) -> float | None:
     """The error rate averaged over every level of coverage. Lower is better."""
     curve = sweep.curve
-    if not len(curve.hits):
+    if not len(curve.hits) or sweep.bias:
         return None
     return float((steps(curve.accepted) * curve.error_rate).sum() / curve.accepted[-1])
 
@@ -44,7 +44,7 @@ def risk_coverage_area(sweep: Sweep) -> float | None:
 def lowest_error_rate(sweep: Sweep) -> float | None:
     """The floor: no threshold that accepts anything does better."""
     if len(sweep.corners.hits):
-        return float(sweep.corners.error_rate.min())
+        return defined(np.fmin.reduce(sweep.corners.error_rate))
     return 1.0 if len(sweep.scores) else None
 
 

@@ -44,3 +44,13 @@ def weight_of(chosen: Bools, weights: Counts | None) -> float:
 def smallest_codes(size: int) -> type[np.signedinteger[Any]]:
     """The narrowest type for positions among `size` things, with room for one more and for -1."""
     return np.int8 if size < 127 else np.int16 if size < 32_767 else np.int32
+
+
+def renumbered(codes: Ints) -> tuple[Ints, Ints]:
+    """The codes that occur, rising, and the position of each row's among them."""
+    if not len(codes) or codes.max() > 8 * len(codes):
+        found, positions = np.unique(codes, return_inverse=True)
+        return found, positions
+    occurs = np.zeros(int(codes.max()) + 1, bool)  # no sort is needed
+    occurs[codes] = True
+    return np.flatnonzero(occurs), (occurs.cumsum() - 1)[codes]

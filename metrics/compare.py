@@ -9,12 +9,19 @@ import numpy as np
 
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.areas import lowest_error_rate, risk_coverage_area
-from cutline.metrics.arrays import Counts, Floats, Ints, defined, weight_of
+from cutline.metrics.arrays import Ints, defined, weight_of
+from cutline.metrics.delong import compare_areas, roc_auc_interval
 from cutline.metrics.errors import InputError, quoted
-from cutline.metrics.intervals import RISK, Z, chance_of_at_most, holm, normal_p_value
-from cutline.metrics.sweep import Sweep, Tally
+from cutline.metrics.intervals import RISK, holm
+from cutline.metrics.left_out import BIASED
+from cutline.metrics.outcomes import Outcomes
+from cutline.metrics.paired import MERITS, best_merit, gap_at_target, merit_for
+from cutline.metrics.predictions import UNITS_LOST
+from cutline.metrics.shares import Sampling
 from cutline.metrics.targets import DEFAULT_MAX_ERROR, Target
 from cutline.metrics.tuning import tune
+
+Rows = Ints | slice
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +36,7 @@ class Model:
 @dataclass(frozen=True)
 class ModelRow:
     name: str
-    accuracy: float
+    accuracy: float | None
     recall_at_target: float | None
     safe_recall_at_target: float | None
     lowest_error_rate: float | None
@@ -37,11 +44,15 @@ class ModelRow:
     roc_auc: float | None
     roc_auc_interval: tuple[float, float] | None
     risk_coverage_area: float | None
+    threshold: float | None = None
+    """The best for the target on these cases."""
+    at_target: float | None = None
+    """The figure that the target is compared by, at that threshold."""
 
 
 @dataclass(frozen=True)
 class Pair:
-    """Paired tests on the cases that two models share. P-values are not adjusted; `better` is."""
+    """Paired tests on the cases that two models share. Differences are `a` less `b`."""
 
     a: str
     b: str
@@ -54,6 +65,21 @@ class Pair:
     better: str | None = None
     untested: str | None = None
     """Why there is no test, where there is none."""
+    figure: str | None = None
+    """What `better` goes by: at a target, a name in `paired.MERITS`; with none, roc_auc or accuracy."""
+    values: tuple[float, float] | None = None
+    difference: float | None = None
+    interval: tuple[float, float] | None = None
+    """At a target: the 95% range of the difference, for this pair by itself."""
+    p_value: float | None = None
+    """Of that figure's test, corrected for the number of pairs, as `better` is. The other two are not."""
+    unpaired: float = 0
+    """The cases that only one of the two has."""
+
+    @property
+    def worse(self) -> str | None:
+        """The model that is worse beyond chance, if either is."""
+        return None if self.better is None else self.b if self.better == self.a else self.a
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +88,22 @@ class Comparison:
     models: tuple[ModelRow, ...]
     pairs: tuple[Pair, ...]
     analyses: tuple[Analysis, ...]
+
+    @property
+    def figure(self) -> str:
+        """What one model is better than another by."""
+        first = self.analyses[0]
+        if self.target is not None and first.has_threshold:
+            return merit_for(first, self.target)
+        return "roc_auc" if first.mode == "flag" else "accuracy"
+
+    @property
+    def leader(self) -> ModelRow:
+        def merit(model: ModelRow) -> float:
+            value = getattr(model, "at_target" if self.figure in MERITS else self.figure)
+            return -np.inf if value is None else float(value) * _sign(self.figure)
+
+        return max(self.models, key=merit)
 
     @property
     def max_error(self) -> float:
@@ -80,15 +122,23 @@ def compare(models: Sequence[Model], target: Target | None = None) -> Comparison
             )
     with ThreadPoolExecutor(2) as pool:
         rows = tuple(pool.map(_row, models, repeat(target or Target())))
-    pairs = [_pair(a, b) for a, b in combinations(models, 2)]
-    deciding = [
-        pair.mcnemar_p_value if pair.roc_auc_p_value is None else pair.roc_auc_p_value for pair in pairs
-    ]
-    for index in np.flatnonzero(holm(np.array(deciding, float)) <= RISK):
-        pair = pairs[index]
-        lead = pair.roc_auc_difference or pair.only_a_right - pair.only_b_right
-        pairs[index] = replace(pair, better=pair.a if lead > 0 else pair.b)
+    aim = target if first.analysis.has_threshold else None
+    pairs = [_pair(a, b, aim) for a, b in combinations(zip(models, rows, strict=True), 2)]
+    corrected = holm(np.array([pair.p_value for pair in pairs], float))
+    pairs = [_with_verdict(pair, defined(p_value)) for pair, p_value in zip(pairs, corrected, strict=True)]
     return Comparison(target, rows, tuple(pairs), tuple(model.analysis for model in models))
+
+
+def _sign(figure: str | None) -> int:
+    return -1 if figure in MERITS and not MERITS[figure].higher_is_better else 1
+
+
+def _with_verdict(pair: Pair, p_value: float | None) -> Pair:
+    if p_value is None or p_value > RISK or not pair.difference:
+        return replace(pair, p_value=p_value)
+    return replace(
+        pair, p_value=p_value, better=pair.a if pair.difference * _sign(pair.figure) > 0 else pair.b
+    )
 
 
 def _row(model: Model, target: Target) -> ModelRow:
@@ -96,96 +146,107 @@ def _row(model: Model, target: Target) -> ModelRow:
     accuracy = analysis.report().accuracy
     if analysis.mode == "labels":
         return ModelRow(model.name, accuracy, None, None, None, None, None, None, None)
-    tuning, sweep = tune(analysis, target), analysis.sweep
+    tuning, shown = tune(analysis, target), analysis.at_share(target.positive_share)
+    threshold, at_target = tuning.observed.threshold if tuning.observed else None, None
+    if threshold is not None and analysis.recall_is_known:
+        at_target = float(best_merit(shown, shown.sweep.at_each([threshold]), target))
     return ModelRow(
         model.name,
         accuracy,
         tuning.observed.recall if tuning.observed else None,
         tuning.safe.recall if tuning.safe else None,
-        lowest_error_rate(sweep),
+        lowest_error_rate(analysis.sweep),
         analysis.average_precision,
         analysis.roc_auc,
         roc_auc_interval(analysis),
-        risk_coverage_area(sweep),
+        risk_coverage_area(analysis.sweep),
+        threshold,
+        at_target,
     )
 
 
-def _share_ahead(rivals: Tally, rising: Floats) -> Floats:
-    """DeLong's placement of each score: the share of the other outcome above it, a tie counting half."""
-    return np.asarray((rivals.at_least(rising) + rivals.above(rising)) / (2 * rivals.total))
-
-
-def _variance_of_mean(values: Floats, counts: Counts | None) -> float:
-    cases = len(values) if counts is None else counts.sum()
-    spread = np.average((values - np.average(values, weights=counts)) ** 2, weights=counts)
-    return float(spread / (cases - 1))
-
-
-def _untestable(analysis: Analysis) -> bool:
-    return analysis.has_sample_weights or analysis.multilabel is not None
-
-
-def roc_auc_interval(analysis: Analysis) -> tuple[float, float] | None:
-    """DeLong's 95% interval."""
-    area = analysis.roc_auc
-    if area is None or _untestable(analysis):
-        return None
-    sweep = analysis.sweep
-    if min(sweep.hits.total, sweep.errors.total) < 2:
-        return None
-    variance = sum(
-        _variance_of_mean(
-            _share_ahead(rivals, own.scores), None if own.from_top is None else -np.diff(own.from_top)
-        )
-        for own, rivals in ((sweep.hits, sweep.errors), (sweep.errors, sweep.hits))
-    )
-    half = Z * variance**0.5
-    return max(area - half, 0), min(area + half, 1)
-
-
-def shared_cases(first: Ints, second: Ints) -> Sequence[Ints | slice]:
+def shared_cases(first: Ints, second: Ints) -> Sequence[Rows]:
     """For each of two lists of case numbers: where it has the cases that both have."""
-    if np.array_equal(first, second):
+    if first is second or np.array_equal(first, second):
         return slice(None), slice(None)
     return np.intersect1d(first, second, assume_unique=True, return_indices=True)[1:]
 
 
-def _pair(a: Model, b: Model) -> Pair:
+def _why_untested(a: Model, b: Model) -> str | None:
     if a.family is None or a.family != b.family or a.case_numbers is None or b.case_numbers is None:
-        return Pair(a.name, b.name, untested="they are not known to be the same cases")
-    if _untestable(a.analysis) or _untestable(b.analysis):
-        return Pair(a.name, b.name, untested="paired tests need unweighted cases with one label each")
-    rows = shared_cases(a.case_numbers, b.case_numbers)
-    sides = list(zip((a.analysis, b.analysis), rows, strict=True))
-    counts = None if a.analysis.weights is None else a.analysis.weights[rows[0]]
-    right_a, right_b = ((one.answers_at(None) == one.predictions.truth)[own] for one, own in sides)
-    only_a, only_b = weight_of(right_a & ~right_b, counts), weight_of(right_b & ~right_a, counts)
-    mcnemar = defined(np.minimum(2 * chance_of_at_most(min(only_a, only_b), only_a + only_b, 0.5), 1))
-    p_value, difference = None, None
-    if a.analysis.mode == "flag":
-        scores = [one.score[own] for one, own in sides]
-        p_value, difference = _delong(scores, a.analysis.is_hit[rows[0]], counts)
-    cases = weight_of(np.ones(len(right_a), bool), counts)
-    return Pair(a.name, b.name, cases, p_value, difference, mcnemar, only_a, only_b)
+        return "they are not known to be the same cases"
+    if not (a.analysis.recall_is_known and b.analysis.recall_is_known):
+        return BIASED
+    return None if a.analysis.sampling.is_known and b.analysis.sampling.is_known else UNITS_LOST
 
 
-def _delong(scores: list[Floats], is_hit: Counts, counts: Counts | None) -> tuple[float | None, float | None]:
-    """The p-value for equal ROC AUCs on the same cases, and the first AUC less the second."""
-    if min(weight_of(is_hit, counts), weight_of(~is_hit, counts)) < 2:
-        return None, None
+def _rows_of(analysis: Analysis, cases: Rows) -> Rows:
+    """With several labels, a case is a row for each."""
+    if analysis.multilabel is None or isinstance(cases, slice):
+        return cases
+    labels = len(analysis.multilabel.classes)
+    return np.asarray(cases[:, None] * labels + np.arange(labels)).ravel()
 
-    def placements(score: Floats) -> list[Floats]:
-        sweep = Sweep.of(score, is_hit, counts)
-        found: list[Floats] = []
-        for side, rivals in ((is_hit, sweep.errors), (~is_hit, sweep.hits)):
-            own = np.compress(side, score)
-            order, ahead = np.argsort(own), np.empty(len(own))  # a search is far quicker in order
-            ahead[order] = _share_ahead(rivals, own[order])
-            found.append(ahead)
-        return found
 
-    with ThreadPoolExecutor(2) as pool:
-        gaps = [second - first for first, second in zip(*pool.map(placements, scores), strict=True)]
-    weights = [None if counts is None else counts[side] for side in (is_hit, ~is_hit)]
-    difference = float(np.average(gaps[0], weights=weights[0]))
-    return normal_p_value(difference, sum(map(_variance_of_mean, gaps, weights))), difference
+def _pair(first: tuple[Model, ModelRow], second: tuple[Model, ModelRow], target: Target | None) -> Pair:
+    (a, _), (b, _) = first, second
+    if why := _why_untested(a, b):
+        return Pair(a.name, b.name, untested=why)
+    assert a.case_numbers is not None
+    assert b.case_numbers is not None
+    analyses = a.analysis, b.analysis
+    rows = [
+        _rows_of(*own) for own in zip(analyses, shared_cases(a.case_numbers, b.case_numbers), strict=True)
+    ]
+    with_units = int(a.analysis.sampling.units is None and b.analysis.sampling.units is not None)
+    sampling = analyses[with_units].sampling.take(rows[with_units])
+    pair = _by_answers(Pair(a.name, b.name), analyses, rows, sampling)
+    if not pair.cases:
+        return Pair(a.name, b.name, untested="they have no case in common")
+    if a.analysis.mode == "labels" or (a.analysis.mode == "automate" and target is None):
+        return pair
+    both = [_shared_outcomes(*own, sampling) for own in zip(analyses, rows, strict=True)]
+    if a.analysis.mode == "flag" and (areas := compare_areas(*both)):
+        pair = replace(pair, roc_auc_p_value=areas.delong_p_value, roc_auc_difference=areas.difference)
+        pair = replace(
+            pair, figure="roc_auc", values=None, difference=areas.difference, p_value=areas.p_value
+        )
+    if target is None:
+        return pair
+    gap = gap_at_target(a.analysis, both, target, [first[1].threshold, second[1].threshold])
+    found = {"values": gap.values, "interval": gap.interval, "p_value": gap.p_value}
+    difference = gap.values[0] - gap.values[1]
+    return replace(pair, figure=merit_for(a.analysis, target), difference=difference, **found)  # type: ignore[arg-type]
+
+
+def _shared_outcomes(analysis: Analysis, rows: Rows, sampling: Sampling) -> Outcomes:
+    outcomes = analysis.outcomes if isinstance(rows, slice) else analysis.outcomes.take(rows)
+    return replace(outcomes, sampling=sampling)
+
+
+def _by_answers(pair: Pair, analyses: Sequence[Analysis], rows: Sequence[Rows], sampling: Sampling) -> Pair:
+    """McNemar's exact test: of the cases that only one model gets right, each should get half."""
+    right_a, right_b = (
+        (one.answers_at(None) == one.predictions.truth)[own] for one, own in zip(analyses, rows, strict=True)
+    )
+    weights, differ = sampling.weights, np.flatnonzero(right_a != right_b)
+    leads = sampling.take(differ).share(right_a[differ])
+    p_value = min(2 * float(min(leads.chance_if_at_least(0.5), leads.chance_if_at_most(0.5))), 1)
+    total = weight_of(np.broadcast_to(True, len(right_a)), weights)
+    values = [weight_of(right, weights) / (total or 1) for right in (right_a, right_b)]
+    labels = 1 if (several := analyses[0].multilabel) is None else len(several.classes)
+    cases, in_all = (
+        one if labels == 1 else one / labels for one in (total, analyses[0].total + analyses[1].total)
+    )
+    return replace(
+        pair,
+        cases=cases,
+        unpaired=0 if isinstance(rows[0], slice) else in_all - 2 * cases,
+        mcnemar_p_value=p_value,
+        only_a_right=weight_of(right_a & ~right_b, weights),
+        only_b_right=weight_of(right_b & ~right_a, weights),
+        figure="accuracy",
+        values=(values[0], values[1]),
+        difference=values[0] - values[1],
+        p_value=p_value,
+    )

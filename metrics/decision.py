@@ -29,7 +29,8 @@ class Decision:
     target: Target | None
     assured: bool
     counts: Mapping[str, float] | None
-    """Hits, errors (as `misses`) and recall's base on the file that the threshold was chosen on."""
+    """Hits, errors (as `misses`) and recall's base on the file that the threshold was chosen on, with
+    what `checking.counts_to_keep` adds."""
     classes: tuple[str, ...]
     scale: Scale
     columns: Mapping[str, Any]
@@ -74,7 +75,9 @@ class Decision:
             None if each is None else {label: _finite(cut) for label, cut in each.items()},
             target,
             bool(stored["assured"]),
-            {key: _finite(counts[key]) for key in ("hits", "misses", "base")} if each is None else None,
+            {key: _finite(counts[key]) for key in ("hits", "misses", "base", *counts)}
+            if each is None
+            else None,
             tuple(map(str, stored["classes"])),
             stored["scale"],
             dict(stored["columns"]),

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-
 from cutline.metrics import assurance
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Counts, ratio
@@ -55,6 +53,10 @@ class Goal:
     """The figures that it leaves free."""
     limit: Limit | None = None
     assurance: Assurance | None = None
+    needs_recall: bool = True
+    """Whether it rests on the truth of the cases that a threshold leaves out."""
+    compared_by: str = "recall"
+    """What makes one model better than another at it: a name in `paired.MERITS`."""
 
 
 def _most_recall(analysis: Analysis, target: Target) -> Any:
@@ -63,9 +65,9 @@ def _most_recall(analysis: Analysis, target: Target) -> Any:
 
 
 def _most_safe_recall(analysis: Analysis, target: Target) -> Any:
-    sweep = analysis.sweep
-    assured = None if target.value >= 1 else assurance.assured_for_error(sweep, target.value, target.risk)
-    return best_of(sweep.curve, sweep.curve.hits, assured)
+    outcomes = analysis.left_out.at_worst
+    curve = outcomes.sweep.curve
+    return best_of(curve, curve.hits, assurance.assured_for_error(outcomes, target.value, target.risk))
 
 
 def _least_error_at_recall(analysis: Analysis, target: Target) -> Any:
@@ -74,9 +76,9 @@ def _least_error_at_recall(analysis: Analysis, target: Target) -> Any:
 
 
 def _least_error_at_safe_recall(analysis: Analysis, target: Target) -> Any:
-    curve = analysis.sweep.corners
-    needed = assurance.hits_to_assure_recall(int(curve.recall_base), target.value, target.risk)
-    return best_of(curve, -curve.error_rate, curve.hits >= needed)
+    curve, outcomes = analysis.sweep.corners, analysis.left_out.at_worst
+    assured = assurance.assured_for_floor(outcomes, "recall", curve, target.value, target.risk)
+    return best_of(curve, -curve.error_rate, assured)
 
 
 def _most_recall_at_specificity(analysis: Analysis, target: Target) -> Any:
@@ -85,10 +87,9 @@ def _most_recall_at_specificity(analysis: Analysis, target: Target) -> Any:
 
 
 def _most_recall_at_safe_specificity(analysis: Analysis, target: Target) -> Any:
-    """Specificity is the recall of the other class, so the same bound serves."""
-    curve = corners_of(analysis.sweep)
-    needed = assurance.hits_to_assure_recall(int(curve.all_errors), target.value, target.risk)
-    return best_of(curve, curve.hits, curve.all_errors - curve.errors >= needed)
+    curve, outcomes = corners_of(analysis.sweep), analysis.left_out.at_worst
+    assured = assurance.assured_for_floor(outcomes, "specificity", curve, target.value, target.risk)
+    return best_of(curve, curve.hits, assured)
 
 
 def _least_error_at_coverage(analysis: Analysis, target: Target) -> Any:
@@ -121,20 +122,17 @@ def _least_cost(analysis: Analysis, target: Target) -> Any:
 
 
 def _growth_for_error(analysis: Analysis, target: Target) -> float | None:
-    return assurance.growth_to_assure_error(analysis.sweep.corners, target.value, target.risk)
+    return assurance.growth_to_assure_error(analysis.left_out.at_worst, target.value, target.risk)
 
 
 def _growth_for_recall(analysis: Analysis, target: Target) -> float | None:
-    curve = analysis.sweep.corners
-    lost = curve.recall_base - curve.hits[-1:]
-    return assurance.growth_to_assure_share(lost, curve.recall_base, target.value, target.risk)
+    best = analysis.left_out.at_worst.share("recall", analysis.sweep.corners.thresholds[-1:])
+    return assurance.growth_to_assure(best.opposite, 1 - target.value, target.risk)
 
 
 def _growth_for_specificity(analysis: Analysis, target: Target) -> float | None:
-    curve = analysis.sweep.corners
-    return assurance.growth_to_assure_share(
-        np.asarray(curve.errors[:1]), curve.all_errors, target.value, target.risk
-    )
+    best = analysis.left_out.at_worst.share("specificity", analysis.sweep.corners.thresholds[:1])
+    return assurance.growth_to_assure(best.opposite, 1 - target.value, target.risk)
 
 
 GOALS: dict[str, Goal] = {
@@ -147,6 +145,7 @@ GOALS: dict[str, Goal] = {
         ("recall",),
         Limit("error_rate", lambda _, curve: (curve.errors, curve.accepted)),
         Assurance(_most_safe_recall, _growth_for_error, at_any_share=False),
+        needs_recall=False,
     ),
     "min_recall": Goal(
         "Keep recall at least",
@@ -157,6 +156,7 @@ GOALS: dict[str, Goal] = {
         ("error_rate",),
         Limit("recall", lambda _, curve: (curve.recall_base - curve.hits, curve.recall_base), is_floor=True),
         Assurance(_least_error_at_safe_recall, _growth_for_recall, at_any_share=True),
+        compared_by="error_rate",
     ),
     "min_specificity": Goal(
         "Keep specificity at least",
@@ -175,6 +175,8 @@ GOALS: dict[str, Goal] = {
         0.8,
         _least_error_at_coverage,
         limit=Limit("coverage", lambda _, curve: (curve.total - curve.accepted, curve.total), is_floor=True),
+        needs_recall=False,
+        compared_by="error_rate",
     ),
     "max_reviews": Goal(
         "Review at most",
@@ -183,10 +185,13 @@ GOALS: dict[str, Goal] = {
         100,
         _best_within_reviews,
         limit=Limit("share_reviewed", lambda analysis, curve: (analysis.reviews(curve), curve.total)),
+        compared_by="yield",
     ),
-    "f_beta": Goal("Best F-score, with β =", "gives the best F{}", "beta", 1, _best_f_score),
-    "youden": Goal("Best Youden’s J", "gives the best Youden’s J", "", 0, _best_youden),
-    "cost": Goal("Least cost", "costs least", "", 0, _least_cost),
+    "f_beta": Goal(
+        "Best F-score, with β =", "gives the best F{}", "beta", 1, _best_f_score, compared_by="f_beta"
+    ),
+    "youden": Goal("Best Youden’s J", "gives the best Youden’s J", "", 0, _best_youden, compared_by="youden"),
+    "cost": Goal("Least cost", "costs least", "", 0, _least_cost, compared_by="cost"),
 }
 LIMITS = tuple(name for name, goal in GOALS.items() if goal.limit)
 """Each of these is an option and a keyword by its own name."""

@@ -21,21 +21,21 @@ def cases_per_weight(weights: Counts | None) -> float:
     return float((weights / top).sum() / np.square(weights / top).sum() / top)
 
 
-def wilson(part: ArrayLike, whole: ArrayLike, per_weight: float = 1.0) -> tuple[Floats, Floats]:
+def wilson(part: ArrayLike, whole: ArrayLike, risk: float = RISK) -> tuple[Floats, Floats]:
     """Wilson's score interval for `part / whole`; NaN where the whole is zero."""
-    rate, cases = np.clip(ratio(part, whole), 0, 1), np.multiply(whole, per_weight)
-    middle = (rate * cases + Z**2 / 2) / (cases + Z**2)
-    half = Z * np.sqrt(cases * rate * (1 - rate) + Z**2 / 4) / (cases + Z**2)
+    rate, cases, z = np.clip(ratio(part, whole), 0, 1), np.asarray(whole), NormalDist().inv_cdf(1 - risk / 2)
+    middle = (rate * cases + z**2 / 2) / (cases + z**2)
+    half = z * np.sqrt(cases * rate * (1 - rate) + z**2 / 4) / (cases + z**2)
     return np.where(rate == 0, 0, middle - half), np.where(rate == 1, 1, middle + half)
 
 
-def f1_interval(hits: ArrayLike, either: ArrayLike, per_weight: float = 1.0) -> tuple[Floats, Floats]:
+def f1_from(jaccard: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
     """F1 is 2J / (1 + J), where J is the hits' share of the cases true or predicted."""
-    low, high = wilson(hits, either, per_weight)
+    low, high = jaccard
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
-def chance_of_at_most(events: ArrayLike, trials: ArrayLike, rate: float) -> Floats:
+def chance_of_at_most(events: ArrayLike, trials: ArrayLike, rate: float | Floats) -> Floats:
     """P(Binomial(trials, rate) <= events)."""
     from scipy.special import betainc  # 0.15 s to import, which a plain report should not pay
 
@@ -53,14 +53,14 @@ def holm(p_values: Floats) -> Floats:
     return adjusted.clip(max=1)
 
 
-def same_rate_p_value(part: ArrayLike, whole: ArrayLike, other: ArrayLike, others: ArrayLike) -> Floats:
-    """Fisher's exact test that two shares are equal: twice the smaller tail."""
+def chance_of_lead(part: ArrayLike, whole: ArrayLike, other: ArrayLike, others: ArrayLike) -> Floats:
+    """Fisher's one-sided test: the chance of so large a `part`, if the two shares are equal."""
     from scipy.stats import hypergeom  # slow to import
 
-    own, size, rest, rest_size = (np.rint(counts).astype(np.int64) for counts in (part, whole, other, others))
-    law = (size + rest_size, own + rest, size)
-    tail = np.minimum(hypergeom.cdf(own, *law), hypergeom.sf(own - 1, *law))
-    return np.where((size > 0) & (rest_size > 0), np.minimum(2 * tail, 1), np.nan)
+    counts = np.array(np.broadcast_arrays(part, whole, other, others), float)
+    own, size, rest, rest_size = np.rint(np.nan_to_num(counts)).astype(np.int64)
+    chance = hypergeom.sf(own - 1, size + rest_size, own + rest, size)
+    return np.where(np.isnan(counts).any(0), np.nan, np.where((size > 0) & (rest_size > 0), chance, 1))
 
 
 def normal_p_value(difference: float, variance: float) -> float:

@@ -7,10 +7,12 @@ import numpy as np
 from cutline.metrics.analysis import Analysis, Flagging
 from cutline.metrics.arrays import Bools, share
 from cutline.metrics.assurance import assured_for_error
-from cutline.metrics.errors import InputError
+from cutline.metrics.errors import InputError, require
+from cutline.metrics.left_out import BIASED
+from cutline.metrics.outcomes import Outcomes
 from cutline.metrics.predictions import NATURAL_CUT
 from cutline.metrics.searching import at_most, best_of, point_at
-from cutline.metrics.sweep import Point, Sweep
+from cutline.metrics.sweep import Point
 from cutline.metrics.targets import Target
 from cutline.metrics.tuning import tune
 
@@ -34,6 +36,8 @@ class Outcome:
 
     coverage: float
     error_rate: float | None
+    positives_passed: float | None = None
+    """For a review band: the share of all positives that are answered "no", and that nobody sees."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,10 @@ def tune_each_class(
         )
     if analysis.multilabel is not None or analysis.predictions.ceilings is not None:
         raise InputError("A threshold for each class needs rows with one label a case, and no summary.")
+    require(
+        analysis.recall_is_known,
+        f"A threshold for each class needs a fair sample of all cases, but {BIASED}.",
+    )
     if shared is None and (overall := tune(analysis, target).recommended):
         shared = overall.threshold
     if isinstance(analysis, Flagging):
@@ -84,19 +92,22 @@ def tune_each_class(
         sides = _class_sides(analysis)
     risk = (1 - target.confidence) / (len(sides) if together else 1)
     rows = []
-    for label, direction, sweep, allowed in sides:
-        curve = sweep.curve
+    for label, direction, outcomes, allowed in sides:
+        sweep, curve = outcomes.sweep, outcomes.sweep.curve
         observed = best_of(curve, curve.hits, allowed & at_most(curve.error_rate, target.value, curve))
         safe = None
         if observed is not None and analysis.caveat is None:
-            safe = best_of(curve, curve.hits, allowed & assured_for_error(sweep, target.value, risk))
+            safe = best_of(curve, curve.hits, allowed & assured_for_error(outcomes, target.value, risk))
         now = None if shared is None else sweep.at(shared)
         rows.append(ClassThreshold(label, direction, now, point_at(sweep, observed), point_at(sweep, safe)))
 
     def outcome(points: list[Point | None]) -> Outcome:
         errors = sum(point.errors for point in points if point)
         accepted = errors + sum(point.hits for point in points if point)
-        return Outcome(accepted / analysis.total, share(errors, accepted))
+        passed = None
+        if isinstance(analysis, Flagging):
+            passed = share(points[0].errors if points[0] else 0, analysis.sweep.hits.total)
+        return Outcome(accepted / analysis.total, share(errors, accepted), passed)
 
     return ClassThresholds(
         target,
@@ -110,18 +121,18 @@ def tune_each_class(
     )
 
 
-def _class_sides(analysis: Analysis) -> list[tuple[str, int, Sweep, Bools]]:
-    score, answers, weights = analysis.score, analysis.answers_at(None), analysis.weights
+def _class_sides(analysis: Analysis) -> list[tuple[str, int, Outcomes, Bools]]:
+    answers = analysis.answers_at(None)
     groups = np.split(np.argsort(answers, kind="stable"), np.bincount(answers).cumsum()[:-1])
     sides = []
     for label, rows in zip(analysis.classes, groups, strict=False):
-        sweep = Sweep.of(score[rows], analysis.is_hit[rows], None if weights is None else weights[rows])
-        if sweep.total:
-            sides.append((label, 1, sweep, np.ones(len(sweep.scores), bool)))
+        own = Outcomes.of(analysis.score[rows], analysis.is_hit[rows], analysis.sampling.take(rows))
+        if own.sweep.total:
+            sides.append((label, 1, own, np.ones(len(own.sweep.scores), bool)))
     return sides
 
 
-def _band_sides(analysis: Flagging) -> list[tuple[str, int, Sweep, Bools]]:
+def _band_sides(analysis: Flagging) -> list[tuple[str, int, Outcomes, Bools]]:
     """ "Yes" stays at or above the model's usual cut and "no" below it, so that they cannot cross."""
     cut = analysis.start.threshold
     if cut is None:
@@ -129,8 +140,8 @@ def _band_sides(analysis: Flagging) -> list[tuple[str, int, Sweep, Bools]]:
     against = analysis.predictions.unless_unanswered(-analysis.score)
     if np.isposinf(against).any():
         raise InputError("A review band needs this class's score for every case. Use automate mode.")
-    yes, no = analysis.sweep, Sweep.of(against, ~analysis.is_hit, analysis.weights)
+    yes, no = analysis.outcomes, Outcomes.of(against, ~analysis.is_hit, analysis.sampling)
     return [
-        (analysis.classes[1 - analysis.code], -1, no, -no.curve.thresholds < cut),
-        (analysis.classes[analysis.code], 1, yes, yes.curve.thresholds >= cut),
+        (analysis.classes[1 - analysis.code], -1, no, -no.sweep.curve.thresholds < cut),
+        (analysis.classes[analysis.code], 1, yes, yes.sweep.curve.thresholds >= cut),
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints
 from cutline.metrics.errors import InputError, quoted
+from cutline.metrics.shares import Sampling
 
 Scale = Literal["probability", "margin", "other"]
 NATURAL_CUT: dict[Scale, float] = {"probability": 0.5, "margin": 0.0}
@@ -62,6 +63,13 @@ class Predictions:
     """Rows with the same number, which is 0 or more, belong together. Numbers may go unused."""
     counts: Counts | None = None
     """Beside sample weights: how many identical cases share each row's weight."""
+    unscored: Predictions | None = None
+    """The file's cases that have a truth and no score. No curve has them, and no threshold catches them."""
+    unlabelled: Unlabelled | None = None
+
+    @cached_property
+    def sampling(self) -> Sampling:
+        return Sampling(self.weights, self.units, self.counts, self.caveat != UNITS_LOST)
 
     @property
     def has_scores(self) -> bool:
@@ -139,18 +147,29 @@ class Predictions:
         predicted = None if self.answers is None else (self.answers == code).view(np.int8)
         if predicted is not None and self.unanswered is not None:
             predicted[self.unanswered] = 2
-        return replace(
+        rest = replace(
             self,
             classes=(f"not {label}", label),
             truth=(self.truth == code).view(np.int8),
             predicted=predicted,
             confidence=None,
             scores={1: self.score_for(code)} if self.has_scores else {},
+            unscored=self.unscored and self.unscored.one_against_rest(code),
+            unlabelled=None,
         )
+        if (others := self.unlabelled) is None:
+            return rest
+        whole = others.labelled and others.labelled.one_against_rest(code)
+        return replace(rest, unlabelled=Unlabelled(others.cases.one_against_rest(code), whole))
 
-    def take(self, rows: Ints | Bools) -> Predictions:
+    def take(self, rows: Ints | Bools, unscored: Ints | Bools | None = None) -> Predictions:
+        """Some of the cases. Unless it is said which `unscored` ones go with them, all do."""
         arrays = ("truth", "predicted", "confidence", "weights", "ceilings", "units", "counts")
         kept = {name: getattr(self, name)[rows] for name in arrays if getattr(self, name) is not None}
+        if self.unscored is not None and unscored is not None:
+            kept["unscored"] = self.unscored.take(unscored)
+        if self.unlabelled is not None and self.unlabelled.labelled is None:
+            kept["unlabelled"] = replace(self.unlabelled, labelled=replace(self, unlabelled=None))
         return replace(self, scores={code: s[rows] for code, s in self.scores.items()}, **kept)
 
     def _require_exact_scores(self) -> None:
@@ -159,6 +178,18 @@ class Predictions:
                 "This summary holds ranges of one score, which give no exact counts for another class or "
                 "mode. Keep the default mode and class, or summarize the score that you want to cut."
             )
+
+
+@dataclass(frozen=True, eq=False)
+class Unlabelled:
+    """The file's cases that have the model's output and no truth."""
+
+    cases: Predictions
+    """Their `truth` means nothing."""
+    labelled: Predictions | None = None
+    """All of the file's labelled cases, where only some are in hand."""
+    findings: dict[Hashable, tuple[float, bool] | None] = field(default_factory=dict)
+    """How the two differ, for each way of deciding, so that a file's many parts work it out once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,6 +205,8 @@ class MultiLabel:
     caveat: str | None = None
     units: Ints | None = None
     counts: Counts | None = None
+    unscored: MultiLabel | None = None
+    unlabelled: MultiLabel | None = None
 
     def one_label(self, code: int) -> Predictions:
         label = self.classes[code]
@@ -188,6 +221,10 @@ class MultiLabel:
         self, classes: tuple[str, str], labels: int | slice, caveat: str | None
     ) -> Predictions:
         truth = self.truth[:, labels].ravel()
+        unscored, unlabelled = (
+            None if one is None else one._as_two_classes(classes, labels, caveat)
+            for one in (self.unscored, self.unlabelled)
+        )
 
         def for_each_pair(values: Counts | None) -> Counts | None:
             return None if values is None else np.repeat(values, len(truth) // len(values))
@@ -202,4 +239,6 @@ class MultiLabel:
             caveat=caveat,
             units=for_each_pair(self.units),
             counts=for_each_pair(self.counts),
+            unscored=unscored,
+            unlabelled=None if unlabelled is None else Unlabelled(unlabelled),
         )

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from cutline.metrics.arrays import Counts, Floats, Ints, count_by, defined, ratio, share
-from cutline.metrics.intervals import FEW_CASES, f1_interval, wilson
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints, count_by, defined, ratio, share, weight_of
+from cutline.metrics.intervals import FEW_CASES, f1_from
+from cutline.metrics.outcomes import FIGURES
+from cutline.metrics.predictions import MultiLabel
+from cutline.metrics.shares import ERROR, HIT, MISSED, SIDES, Cells, Sampling, Share, kinds_of
 
 T = TypeVar("T")
 
@@ -97,12 +100,12 @@ class Confusion:
 
 @dataclass(frozen=True)
 class ClassRow:
-    """One class of a report. Intervals are 95%, and None where the figure is 0/0."""
+    """One class of a report. Intervals are 95%, and None for 0/0. An unknown figure is None."""
 
     label: str
-    precision: float
-    recall: float
-    f1: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
     support: float
     predicted: float
     right: float
@@ -114,6 +117,8 @@ class ClassRow:
     @property
     def note(self) -> str:
         """Why a figure is undefined or unsure, or nothing."""
+        if self.recall is None:
+            return "unknown: the labelled cases are no fair sample"
         if not self.support:
             return "no true cases: recall is 0/0"
         if not self.predicted:
@@ -131,57 +136,71 @@ class Report:
     """Cases that are wholly right. One that goes to a person is not."""
     total: float
     confusion: Confusion | None
-    per_weight: float = 1.0
     samples_average: Rates[Floats] | None = None
+    evidence: tuple[Cells, Share] | None = None
+    """Unless cases are independent: what the ranges of the classes, and of accuracy, rest on."""
+    known: Bools | None = None
+    """Where the labelled cases are no fair sample: the classes whose precision is known. Nothing else is."""
 
     @classmethod
-    def of(cls, confusion: Confusion, per_weight: float = 1.0) -> Report:
+    def of(cls, confusion: Confusion) -> Report:
         counts = confusion.class_counts
-        right, total = counts.right.sum().item(), counts.support.sum().item()
-        return cls(confusion.labels, counts, right, total, confusion, per_weight)
+        return cls(
+            confusion.labels, counts, counts.right.sum().item(), counts.support.sum().item(), confusion
+        )
 
     @cached_property
     def classes(self) -> tuple[ClassRow, ...]:
         right, predicted, support = self.counts.right, self.counts.predicted, self.counts.support
-        intervals = (
-            wilson(right, predicted, self.per_weight),
-            wilson(right, support, self.per_weight),
-            f1_interval(right, predicted + support - right, self.per_weight),
+        cells = Cells(np.stack([right, predicted - right, support - right], -1))
+        cells = cells if self.evidence is None else self.evidence[0]
+        known: tuple[Any, ...] = (
+            (True, True, True) if self.known is None else (self.known & (predicted > 0), False, False)
         )
+        precision, recall, jaccard = (
+            cells.share(*FIGURES[figure]).where(own)
+            for figure, own in zip(("precision", "recall", "jaccard"), known, strict=True)
+        )
+        rates = (np.where(own, rate, np.nan) for own, rate in zip(known, self.counts.rates(), strict=True))
+        intervals = precision.interval(), recall.interval(), f1_from(jaccard.interval())
         columns = [
             self.labels,
-            *(figures.tolist() for figures in (*self.counts.rates(), support, predicted, right)),
+            *(list(map(defined, rate.tolist())) for rate in rates),
+            *(figures.tolist() for figures in (support, predicted, right)),
             *([_interval(*ends) for ends in zip(*interval, strict=True)] for interval in intervals),
-            (support * self.per_weight < FEW_CASES).tolist(),
+            ((support == 0) | (cells.share(*FIGURES["recall"]).cases.round(6) < FEW_CASES)).tolist(),
         ]
         return tuple(ClassRow(*row) for row in zip(*columns, strict=True))
 
     @cached_property
-    def averages(self) -> dict[str, Rates[float]]:
+    def averages(self) -> dict[str, Rates[float | None]]:
         averages = self.counts.averages()
         if self.samples_average is not None:
             averages["samples"] = self.samples_average
-        return {name: Rates(*map(float, rates)) for name, rates in averages.items()}
+        return {name: Rates(*map(self._if_known, rates)) for name, rates in averages.items()}
+
+    def _if_known(self, figure: Any) -> float | None:
+        return None if self.known is not None or figure is None else float(figure)
 
     @property
-    def accuracy(self) -> float:
-        return self.right / self.total
+    def accuracy(self) -> float | None:
+        return self._if_known(self.right / self.total)
 
     @property
-    def accuracy_interval(self) -> tuple[float, float]:
-        low, high = wilson(self.right, self.total, self.per_weight)
-        return float(low), float(high)
+    def accuracy_interval(self) -> tuple[float, float] | None:
+        right = Share.of(self.right, self.total) if self.evidence is None else self.evidence[1]
+        return _interval(*right.where(self.known is None).interval())
 
     @property
     def balanced_accuracy(self) -> float | None:
         """The mean recall of the classes that occur."""
         occurs = self.counts.support > 0
-        return share(self.counts.rates().recall[occurs].sum(), int(occurs.sum()))
+        return self._if_known(share(self.counts.rates().recall[occurs].sum(), int(occurs.sum())))
 
     @property
     def mcc(self) -> float | None:
         """Matthews' correlation. No class counts as one more answer, which is never right."""
-        if self.confusion is None:
+        if self.confusion is None or self.accuracy is None:
             return None
         true = self.counts.support / self.total
         answered = self.confusion.with_review.sum(0) / self.total
@@ -192,7 +211,7 @@ class Report:
 
     def specificity(self, positive: str | None) -> float | None:
         """The share of the other classes' cases that are not taken for the positive class."""
-        if positive is None or self.confusion is None:
+        if positive is None or self.confusion is None or self.known is not None:
             return None
         own = np.array([label == positive for label in self.labels])
         negatives = self.counts.support[~own].sum()
@@ -205,5 +224,35 @@ class Report:
         return self.labels[code], float(self.counts.support[code] / self.total)
 
 
-def _interval(low: float, high: float) -> tuple[float, float] | None:
+def class_cells(truth: Ints, answers: Ints, size: int, sampling: Sampling) -> Cells:
+    """For each class: its hits, the errors that are answered with it, and its missed cases."""
+    is_wrong = truth != answers
+    mistaken = np.flatnonzero(is_wrong & (answers < size))
+    kinds = np.append(is_wrong.view(np.int8) * np.int8(MISSED), np.full(len(mistaken), ERROR, np.int8))
+    twice = sampling.followed_by(sampling.take(mistaken))
+    cells = twice.cells(np.append(truth, answers[mistaken]), size, kinds, SIDES[:3])
+    if cells.least_lumps is None:
+        return cells
+    # The next error may be a case of any other class, and those may weigh far more.
+    support = cells.totals[:, HIT] + cells.totals[:, MISSED]
+    squares = cells.least_lumps[:, HIT] * support
+    return cells.with_errors_of(ratio(squares.sum() - squares, support.sum() - support))
+
+
+def report_of_labels(cases: MultiLabel, answers: Bools) -> Report:
+    tables = (answers & cases.truth, answers, cases.truth)
+    weights = np.ones(len(answers), int) if cases.weights is None else cases.weights
+    by_label = ClassCounts(*(np.einsum("i,ij->j", weights, table) for table in tables))
+    by_case = ClassCounts(*(table.sum(1) for table in tables))
+    is_right = (answers == cases.truth).all(1)
+    evidence, sampling = None, Sampling(cases.weights, cases.units, cases.counts)
+    if not sampling.is_independent:
+        rows, labels = np.indices(answers.shape, np.int32).reshape(2, -1)
+        kinds = kinds_of(cases.truth, answers).ravel()
+        evidence = sampling.take(rows).cells(labels, len(cases.classes), kinds), sampling.share(is_right)
+    right, samples = weight_of(is_right, weights), mean_rates(by_case.rates(), weights)
+    return Report(cases.classes, by_label, right, weights.sum().item(), None, samples, evidence)
+
+
+def _interval(low: Any, high: Any) -> tuple[float, float] | None:
     return None if np.isnan(low) else (float(low), float(high))

@@ -26,7 +26,7 @@ def choose_stops(sweep: Sweep, most: int = MOST_STOPS, keep: Iterable[float] = (
         picks = _spread(sweep, most)
         pairs = zip(picks[:-2].tolist(), picks[1:-1], strict=True)
         corners = sweep.corners
-        floor = corners.thresholds[corners.error_rate == corners.error_rate.min(initial=1)][-1:]
+        floor = corners.thresholds[corners.error_rate == np.fmin.reduce(corners.error_rate, initial=1)][-1:]
         # A round number near each pick reads better than the pick's own many digits.
         scores = np.array([*(shortest_between(*pair) for pair in pairs), scores[0], scores[-1], *floor])
     shown = [sweep.shown(score) for score in scores]

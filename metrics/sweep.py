@@ -45,7 +45,7 @@ class Tally:
         order = np.argsort(own)
         return cls(own[order], np.append(np.compress(chosen, weights)[order][::-1].cumsum()[::-1], 0))
 
-    @property
+    @cached_property
     def total(self) -> float:
         total: float = self.weight_from(np.intp(0)).item()
         return total
@@ -65,6 +65,16 @@ class Tally:
         first = np.flatnonzero(_starts_a_run(self.scores))
         return self.scores[first], self.weight_from(first)
 
+    def above_only(self, score: float) -> Tally:
+        first = self.scores.searchsorted(score, "right")
+        return Tally(self.scores[first:], None if self.from_top is None else self.from_top[first:])
+
+    def squared(self, scale: float) -> Tally:
+        """With each weight, in multiples of `scale`, squared."""
+        assert self.from_top is not None
+        squares = np.square(np.diff(self.from_top) / scale)
+        return Tally(self.scores, np.append(squares[::-1].cumsum()[::-1], 0))
+
     def scaled_to(self, total: float) -> Tally:
         return Tally(self.scores, self.weight_from(np.arange(len(self.scores) + 1)) * (total / self.total))
 
@@ -77,8 +87,18 @@ def _starts_a_run(rising: Floats) -> Bools:
 
 
 @dataclass(frozen=True, eq=False)
+class LabelBias:
+    """The labelled cases are no fair sample of all, so nothing is known of the cases that are left out."""
+
+    floor: float
+    """Above this score they are all the cases or a fair sample of them, and so tell the error rate."""
+    unlabelled: Tally | None = None
+    """The scores of the other cases, where they are known."""
+
+
+@dataclass(frozen=True, eq=False)
 class Curve:
-    """Accepted hits and errors at several thresholds. Undefined rates are NaN."""
+    """Accepted hits and errors at several thresholds. Undefined and unknown rates are NaN."""
 
     thresholds: Floats
     hits: Counts
@@ -87,6 +107,7 @@ class Curve:
     total: float
     all_errors: float
     """The cases that are errors if accepted: negatives, or wrong predictions."""
+    bias: LabelBias | None = None
 
     @cached_property
     def accepted(self) -> Counts:
@@ -94,35 +115,48 @@ class Curve:
 
     @cached_property
     def error_rate(self) -> Floats:
-        return ratio(self.errors, self.accepted)
+        return self._of_the_accepted(self.errors)
 
     @property
     def precision(self) -> Floats:
-        return ratio(self.hits, self.accepted)
+        return self._of_the_accepted(self.hits)
 
     @property
     def recall(self) -> Floats:
-        return ratio(self.hits, self.recall_base)
+        return self._unless_biased(ratio(self.hits, self.recall_base))
 
     @property
     def coverage(self) -> Floats:
-        return ratio(self.accepted, self.total)
+        if self.bias is None or (others := self.bias.unlabelled) is None:
+            return self._unless_biased(ratio(self.accepted, self.total))
+        return ratio(self.accepted + others.at_least(self.thresholds), self.total + others.total)
 
     @property
     def specificity(self) -> Floats:
-        return ratio(self.all_errors - self.errors, self.all_errors)
+        return self._unless_biased(ratio(self.all_errors - self.errors, self.all_errors))
 
     @property
     def npv(self) -> Floats:
         """Of the cases that are not accepted, the share that would have been errors."""
-        return ratio(self.all_errors - self.errors, self.total - self.accepted).clip(0, 1)
+        return self._unless_biased(
+            ratio(self.all_errors - self.errors, self.total - self.accepted).clip(0, 1)
+        )
 
     @property
     def lift(self) -> Floats:
-        return ratio(self.precision * self.total, self.total - self.all_errors)
+        return self._unless_biased(ratio(self.precision * self.total, self.total - self.all_errors))
 
     def f_beta(self, beta: float = 1.0) -> Floats:
-        return ratio((1 + beta**2) * self.hits, beta**2 * self.recall_base + self.accepted)
+        return self._unless_biased(
+            ratio((1 + beta**2) * self.hits, beta**2 * self.recall_base + self.accepted)
+        )
+
+    def _of_the_accepted(self, part: Counts) -> Floats:
+        rates = ratio(part, self.accepted)
+        return rates if self.bias is None else np.where(self.thresholds > self.bias.floor, rates, np.nan)
+
+    def _unless_biased(self, rates: Floats) -> Floats:
+        return rates if self.bias is None else rates * np.nan
 
     def take(self, index: Any) -> Curve:
         return replace(
@@ -132,7 +166,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Point:
-    """What one threshold gives. A rate is None where it is undefined."""
+    """What one threshold gives. A rate is None where it is undefined or unknown."""
 
     threshold: float
     recall: float | None
@@ -162,6 +196,7 @@ class Sweep:
     """All positives in flag mode, all cases in automate mode."""
     ceilings: Floats | None = None
     """In a summary: the top of each range of scores, rising."""
+    bias: LabelBias | None = None
 
     @classmethod
     def of(
@@ -172,9 +207,11 @@ class Sweep:
         def tally(chosen: Bools) -> Tally:
             return Tally.of(scores, chosen, weights)
 
-        with ThreadPoolExecutor(2) as pool:
-            run = pool.map if len(scores) > _WORTH_A_THREAD else map
-            hits, errors = run(tally, (is_hit, ~is_hit))
+        if len(scores) > _WORTH_A_THREAD:
+            with ThreadPoolExecutor(2) as pool:
+                hits, errors = pool.map(tally, (is_hit, ~is_hit))
+        else:
+            hits, errors = tally(is_hit), tally(~is_hit)
         return cls(hits, errors, hits.total if recall_base is None else recall_base)
 
     @property
@@ -205,7 +242,7 @@ class Sweep:
         return self.curve_of(cuts, self.hits.at_least(cuts), self.errors.at_least(cuts))
 
     def curve_of(self, thresholds: Floats, hits: Counts, errors: Counts) -> Curve:
-        return Curve(thresholds, hits, errors, self.recall_base, self.total, self.errors.total)
+        return Curve(thresholds, hits, errors, self.recall_base, self.total, self.errors.total, self.bias)
 
     def at(self, threshold: float) -> Point:
         """The point at a threshold, which stays as given."""
@@ -232,6 +269,8 @@ class Sweep:
             return self.above_all()
         if self.ceilings is not None and (position := self.ceilings.searchsorted(upper)):
             below = max(below, self.ceilings[position - 1])
+        if self.bias is not None and upper > self.bias.floor:
+            below = max(below, self.bias.floor)
         return shortest_between(float(below), upper)
 
     def above_all(self) -> float:

@@ -53,13 +53,21 @@ class Target:
         if (limit := self.kind.limit) is None:
             return None
         bad, cases = limit.counts(analysis, analysis.sweep.at_each([threshold]))
-        allowed = round(1 - self.value, 15) if limit.is_floor else self.value
+        return bad.item(), (bad * 0 + cases).item(), self.allowed(analysis)
+
+    def allowed(self, analysis: Analysis) -> float:
+        """For a limit: the largest share of cases that may count against it."""
         if self.kind.unit == "cases":
-            allowed = min(self.value / (self.volume or analysis.total), 1)
-        return bad.item(), (bad * 0 + cases).item(), allowed
+            return min(self.value / (self.volume or analysis.total), 1)
+        return round(1 - self.value, 15) if self.kind.limit and self.kind.limit.is_floor else self.value
 
     def is_met(self, analysis: Analysis, threshold: float) -> bool:
         """On these cases. A goal that sets no limit cannot be missed."""
+        if self.kind.limit and not analysis.recall_is_known:
+            figure = getattr(analysis.sweep.at(threshold), self.kind.limit.figure, None)
+            return figure is not None and (
+                figure >= self.value if self.kind.limit.is_floor else figure <= self.value
+            )
         bad, cases, allowed = self.measured(analysis, threshold) or (0, 0, 0)
         return bad <= allowed * cases * (1 + 1e-12)
 

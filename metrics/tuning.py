@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cutline.metrics.analysis import Analysis, Mode
 from cutline.metrics.areas import lowest_error_rate
+from cutline.metrics.left_out import BIASED
 from cutline.metrics.production import CostEstimate, Forecast, estimate_cost, forecast
 from cutline.metrics.searching import point_at
 from cutline.metrics.sweep import Point
@@ -30,6 +33,8 @@ class Tuning:
     """About how many more labelled cases an assurance would take."""
     bill: CostEstimate | None = None
     forecast: Forecast | None = None
+    in_units: bool = False
+    """Whether rows belong together, so that they are worth fewer cases."""
 
     @property
     def confidence(self) -> float:
@@ -47,7 +52,9 @@ class Tuning:
 def tune(own: Analysis, target: Target) -> Tuning:
     """`own` holds the file's cases as they are. The points are at the target's share of positives."""
     analysis, assurance = own.at_share(target.positive_share), target.kind.assurance
-    sweep = analysis.sweep
+    sweep, floor = analysis.sweep, lowest_error_rate(analysis.sweep)
+    if sweep.bias and (target.kind.needs_recall or floor is None):
+        return Tuning(target, own.mode, None, None, floor, BIASED)
     observed = point_at(sweep, target.kind.search(analysis, target))
     caveat = own.caveat if assurance else None
     if assurance and not assurance.at_any_share and target.positive_share is not None:
@@ -57,20 +64,29 @@ def tune(own: Analysis, target: Target) -> Tuning:
         safe = point_at(sweep, assurance.search(own, target))
         if safe is None and (growth := assurance.growth(own, target)) is not None:
             more_cases = max(1, round(float(f"{(growth - 1) * sweep.total:.2g}")))
+        elif safe is None and target.goal == "min_recall":
+            caveat = _never_caught(own)
     priced, expected = None, None
-    if chosen := safe or observed:
+    if (chosen := safe or observed) and not sweep.bias:
         priced = estimate_cost(analysis, target.costs, chosen.threshold) if target.costs else None
         expected = forecast(analysis, chosen.threshold, target.volume) if target.volume else None
-    return Tuning(
-        target, own.mode, observed, safe, lowest_error_rate(sweep), caveat, more_cases, priced, expected
-    )
+    in_units = own.predictions.units is not None
+    return Tuning(target, own.mode, observed, safe, floor, caveat, more_cases, priced, expected, in_units)
+
+
+def _never_caught(own: Analysis) -> str | None:
+    base = own.left_out.with_unscored.sweep.recall_base
+    if not (unscored := base - own.sweep.recall_base):
+        return None
+    cases = "cases" if own.code is None else "positive cases"
+    return f"{unscored:,.0f} of the {base:,.0f} {cases} have no score, so no threshold can catch them"
 
 
 def suggested_max_error(own: Analysis, positive_share: float | None = None) -> float:
     """A round limit on errors to start from: the strictest that this file can meet to some purpose."""
     curve = own.at_share(positive_share).sweep.corners
-    rates = curve.error_rate[curve.recall >= _WORTHWHILE_RECALL]
-    within_reach = [limit for limit in _SUGGESTIONS if limit >= rates.min(initial=1)]
+    rates = curve.error_rate[curve.hits >= _WORTHWHILE_RECALL * curve.recall_base]
+    within_reach = [limit for limit in _SUGGESTIONS if limit >= np.fmin.reduce(rates, initial=1)]
     targets = (Target("max_error", limit, positive_share=positive_share) for limit in within_reach[:2])
     safe = (target.value for target in targets if tune(own, target).safe)
     return next(safe, within_reach[0] if within_reach else DEFAULT_MAX_ERROR)

@@ -26,7 +26,6 @@ from cutline.components.words.terms import Term, positive_name, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.decimals import threshold_text
-from cutline.metrics.intervals import wilson
 from cutline.metrics.production import Costs, cost_per_1000
 from cutline.metrics.sweep import Curve, Point
 from cutline.metrics.tuning import Tuning
@@ -70,12 +69,13 @@ def inverted_precision(
 ) -> Figure:
     """Error rate (left) and threshold (right) against recall or coverage."""
     curve, terms = analysis.sweep.at_each(thresholds), terms_for(analysis)
+    along = along if analysis.recall_is_known else "coverage"
     scale, solid = ScoreScale.of(thresholds, curve), steady(curve, analysis)
     drawn = curve.take(curve.accepted > 0)
-    low, high = wilson(drawn.errors, drawn.accepted, analysis.per_weight)
+    low, high = analysis.outcomes.share("error_rate", drawn.thresholds).interval()
     shapes: list[dict[str, Any]] = []
     notes: list[dict[str, Any]] = []
-    highest = float(solid.error_rate.max(initial=0))
+    highest = float(np.fmax.reduce(solid.error_rate, initial=0))
     if tuning and tuning.target.goal == "max_error":
         highest = max(highest, tuning.target.value * 2)
         lift = math.sqrt(min(highest, 1)) * 0.13
@@ -187,7 +187,9 @@ def precision_recall(analysis: Analysis, thresholds: Floats) -> Figure:
     bottom = 0 if analysis.mode == "flag" else max(math.floor((lowest - 0.03) * 10) / 10, 0)
     return figure(
         [
-            band(drawn.recall, *wilson(drawn.hits, drawn.accepted, analysis.per_weight), style.RIGHT),
+            band(
+                drawn.recall, *analysis.outcomes.share("precision", drawn.thresholds).interval(), style.RIGHT
+            ),
             precision_line(thresholds, curve, style.RIGHT, "Precision"),
         ],
         xaxis=share_axis(heading(terms_for(analysis).recall)),
@@ -262,6 +264,12 @@ def score_distribution(analysis: Analysis, thresholds: Floats, bins: int = 30) -
 
 
 def fixed_figures(analysis: Analysis, thresholds: Floats) -> dict[str, Figure]:
+    if not analysis.recall_is_known:
+        text = "Recall is unknown, so this chart cannot be drawn.<br>It needs labels for a random sample."
+        note = caption(text, 0.5, 0.5, xanchor="center", font={"size": 13})
+        hidden = share_axis("") | {"visible": False}
+        blank = figure([], xaxis=hidden, yaxis=hidden, annotations=[note], meta={"kind": "none"})
+        return dict.fromkeys(("precision", "roc", "scores"), blank)
     return {
         "precision": precision_recall(analysis, thresholds),
         "roc": roc(analysis, thresholds),

@@ -37,7 +37,10 @@ def confusions(answer: Answer) -> Section:
 def weakest_labels(answer: Answer) -> Section:
     listing = tables.label_mistake_table(answer.report)
     label, missed, wrong = listing.frame.iloc[0, :3]
-    text = f"{named(label)} has the most mistakes: missed {count_of(missed, 'time')}, and given wrongly {count(wrong)}."
+    text = (
+        f"{named(label)} has the most mistakes: "
+        f"missed {count_of(missed, 'time')}, and given wrongly {count(wrong)}."
+    )
     return Section("Weakest labels", finding(text), [terms.standpoint(answer)], [listing])
 
 
@@ -57,7 +60,7 @@ def scores(answer: Answer) -> Section:
     problems = list(map(findings.on_fault, _faults(answer)))
     record = {"faults": [asdict(one) for one in _faults(answer)]}
     if found is None:
-        why = "There is no reliability diagram, since that needs each case’s own probability."
+        why = "There is no reliability diagram: that needs a fair sample of cases, each with a probability."
         return Section("Scores", finding(problems[0]), [*problems[1:], why], record=record)
     none = "No tie at the top, error floor or confident mistakes stand in the way of your error target."
     return Section(

@@ -1,11 +1,17 @@
 """The figures for each group, period or fold."""
 
 from dataclasses import asdict
+from typing import Literal
 
 from cutline.components.charts.diagnosis import group_rates
 from cutline.components.sections.section import Section, finding
 from cutline.components.words import findings, tables, terms
 from cutline.metrics.answer import Answer
+
+_CHARTS: tuple[tuple[str, Literal["error_rate", "recall"]], ...] = (
+    ("Error rate (a diamond differs beyond chance)", "error_rate"),
+    ("Recall (lines are 95% ranges)", "recall"),
+)
 
 
 def by_group(answer: Answer) -> Section | None:
@@ -17,8 +23,9 @@ def by_group(answer: Answer) -> Section | None:
         [terms.standpoint(answer)],
         [tables.group_table(found)],
         lambda: {
-            "Error rate (a diamond differs beyond chance)": group_rates(found, "error_rate"),
-            "Recall (lines are 95% ranges)": group_rates(found, "recall"),
+            title: group_rates(found, rate)
+            for title, rate in _CHARTS
+            if getattr(found, rate).value is not None
         },
         {"groups": asdict(found)},
     )

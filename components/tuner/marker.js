@@ -51,13 +51,13 @@ export class Marker {
     const { kind, along, scores, places } = this.layout.meta;
     const [hits, errors, totals] = [table.hits[index], table.errors[index], this.tuner.model.totals];
     const accepted = hits + errors;
-    if (!table.thresholds) return [NaN, NaN];
+    if (!table.thresholds || kind === "none") return [NaN, NaN];
     if (kind === "scores") return [this.pixel("xaxis", interpolate(table.thresholds[index], scores, places)), 0];
     const [x, y] =
       kind === "roc"
         ? [errors / totals.errors, hits / totals.hits]
         : [
-            along === "coverage" ? accepted / totals.cases : hits / totals.base,
+            along === "coverage" ? (table.coverage?.[index] ?? accepted / totals.cases) : hits / totals.base,
             kind === "inverted" ? Math.sqrt(errors / accepted) : hits / accepted,
           ];
     return [this.pixel("xaxis", x), this.pixel("yaxis", y)];

@@ -5,6 +5,7 @@
  * @property {number[]} errors
  * @property {number[][]} cells The confusion matrix, row by row.
  * @property {Record<string, string[]>} texts
+ * @property {number[]} [coverage] Where it counts unlabelled cases too.
  * @property {number[][]} [dots]
  * @property {{right: number[][], wrong: number[][]}} [classSteps] From the highest threshold down.
  * @property {number[]} [support]

@@ -10,14 +10,16 @@ from cutline.components.words.formats import (
     named,
     percent,
     percents_apart,
+    span,
     typed_percent,
 )
 from cutline.components.words.terms import BY_MODE, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
-from cutline.metrics.checking import Check
+from cutline.metrics.checking import Check, Part
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.errors import counted
+from cutline.metrics.left_out import BIASED, WAY_OUT
 from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.production import CostEstimate, Forecast
 from cutline.metrics.sweep import Point
@@ -44,7 +46,7 @@ def amount_of(target: Target) -> str:
     return typed_percent(target.value) if target.kind.unit == "share" else f"{target.value:g}"
 
 
-def _does(target: Target) -> str:
+def what_it_does(target: Target) -> str:
     phrase = target.kind.does.format(amount_of(target))
     return phrase + (f" at {typed_percent(target.positive_share)} positives" if target.positive_share else "")
 
@@ -52,6 +54,10 @@ def _does(target: Target) -> str:
 def _gives(point: Point, tuning: Tuning) -> str:
     if point.error_rate is None:
         return "accepts nothing"
+    if point.recall is None and point.specificity is None:  # the labels tell only the error rate
+        return (
+            f"accepts {percent(point.coverage)} of cases, with an error rate of {percent(point.error_rate)}"
+        )
     phrases = {
         "recall": BY_MODE[tuning.mode].achieves.format(percent(point.recall)),
         "error_rate": f"has an error rate of {percent(point.error_rate)}",
@@ -60,7 +66,7 @@ def _gives(point: Point, tuning: Tuning) -> str:
 
 
 def on_missed_target(target: Target) -> str:
-    return f"This threshold is not one that {_does(target)}, even on this file."
+    return f"This threshold is not one that {what_it_does(target)}, even on this file."
 
 
 def on_question(answer: Answer) -> Advice:
@@ -74,7 +80,10 @@ def on_question(answer: Answer) -> Advice:
 
 def on_target(tuning: Tuning) -> Advice:
     target, observed, safe = tuning.target, tuning.observed, tuning.safe
-    does = _does(target)
+    does = what_it_does(target)
+    if observed is None and tuning.caveat == BIASED:
+        what = "Recall is unknown" if target.kind.needs_recall else "The error rate is unknown"
+        return Advice("bad", f"{what}, so no threshold can be given.", f"{BIASED.capitalize()}. {WAY_OUT}")
     if observed is None:
         floor = tuning.lowest_error_rate
         detail = (
@@ -84,10 +93,12 @@ def on_target(tuning: Tuning) -> Advice:
             detail = f"The error rate never falls below {percents_apart(floor, target.value)[0]}."
         return Advice("bad", f"No threshold {does}.", detail)
     seen = threshold_text(observed.threshold)
+    # At another share of positives the figures are worked out, and are not the file's own.
+    here = "On this file" if target.positive_share is None else "Going by this file"
     if not target.kind.assurance:
         saving = f" {on_cost(tuning.bill)}" if tuning.bill else ""
         return Advice(
-            "plain", f"A threshold of {seen} {does}.", f"On this file, it {_gives(observed, tuning)}.{saving}"
+            "plain", f"A threshold of {seen} {does}.", f"{here}, it {_gives(observed, tuning)}.{saving}"
         )
     if safe is not None:
         detail = (
@@ -95,12 +106,13 @@ def on_target(tuning: Tuning) -> Advice:
             f"and {_gives(safe, tuning)}."
         )
         if safe.threshold != observed.threshold:
-            detail += f" On this file, {seen} {_gives(observed, tuning)}, but leaves no room for chance."
+            detail += f" {here}, {seen} {_gives(observed, tuning)}, but leaves no room for chance."
         return Advice("good", f"A threshold of {threshold_text(safe.threshold)} is safe.", detail)
-    why = tuning.caveat or "there are too few cases to tell"
-    detail = f"On this file, {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
+    why = tuning.caveat or f"there are too few {'independent ' * tuning.in_units}cases to tell"
+    detail = f"{here}, {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
     if tuning.more_cases:
-        detail += f" It would take about {count(tuning.more_cases)} more labelled cases."
+        detail += f" It would take about {count(tuning.more_cases)} more labelled cases"
+        detail += ", of new customers, documents or the like." if tuning.in_units else "."
     elif tuning.caveat is None:
         detail += " The target leaves no margin, so more cases are unlikely to help."
     return Advice("unsure", "Not assured.", detail)
@@ -141,6 +153,11 @@ def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
         ]
         headline = f"Answer {' and '.join(rules)}; a person sees the other {percent(1 - outcome.coverage)}."
         detail = ""
+        if outcome.positives_passed:
+            detail = (
+                f"{percent(outcome.positives_passed)} of the real {named(analysis.positive or '')} cases "
+                "get the other answer, and nobody sees them. "
+            )
     else:
         headline = (
             f"With its own threshold for each class, {percent(outcome.coverage)} of cases are automated."
@@ -171,14 +188,43 @@ def on_class_thresholds(tuned: ClassThresholds, analysis: Analysis) -> Advice:
     return Advice("good", headline, detail)
 
 
+_VERDICTS: dict[str, tuple[Tone, str]] = {
+    "holds": ("good", "The decision holds."),
+    "too close to call": ("unsure", "Too close to call."),
+    "broken": ("bad", "The decision is broken, beyond chance."),
+}
+
+
 def on_check(check: Check) -> Advice:
-    tone, headline = {
-        "holds": ("good", "The decision holds."),
-        "too close to call": ("unsure", "Too close to call."),
-        "broken": ("bad", "The decision is broken, beyond chance."),
-    }[check.verdict]
-    where = f" for {check.where}" if check.where else ""
-    measure = ("highest " if check.where else "") + check.measure.replace("_", " ")
-    found, promised = percents_apart(check.found, check.promised)
-    detail = f"The {measure}{where} is {found}, against the decision’s {promised}."
-    return Advice(tone, headline, detail)  # type: ignore[arg-type]
+    parts = [check] if check.where else check.parts or [check]
+    said = [_on_part(part, alone=len(parts) == 1) for part in parts]
+    if check.positive_share:
+        said.append(f"That is where {typed_percent(check.positive_share)} of cases are positive, as decided.")
+    for part in check.worse:
+        found, was = percents_apart(part.found, part.promised)
+        said.append(f"The {_measure(part)} was not promised, but has gone from {was} to {found}.")
+    return Advice(*_VERDICTS[check.verdict], " ".join(said))
+
+
+def _measure(part: Part) -> str:
+    return f"highest error rate for {part.where}" if part.where else part.measure.replace("_", " ")
+
+
+def _on_part(part: Part, *, alone: bool) -> str:
+    if part.unknown:
+        return f"The {_measure(part)} is unknown: {part.unknown}."
+    if part.found is None:
+        return f"No case here shows the {_measure(part).removeprefix('highest ')}."
+    found, promised = percents_apart(part.found, part.promised)
+    sure = f" (95% range {span(*part.interval)})" if part.interval else ""
+    if part.promised is None:
+        return f"The {_measure(part)} is {found}{sure}, and the decision has none to set it against."
+    points = f"{part.margin * 100:g} points"
+    verdict = {
+        "holds": f", and is shown to be no more than {points} worse"
+        if part.margin
+        else ", which holds" * (not alone),
+        "too close to call": f", and could be more than {points} worse" if part.margin else "",
+        "broken": "" if alone else ", which is worse beyond chance",
+    }[part.verdict]
+    return f"The {_measure(part)} is {found}{sure}, against the decision’s {promised}{verdict}."

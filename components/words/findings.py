@@ -2,20 +2,27 @@
 
 from collections.abc import Sequence
 
-from cutline.components.words.formats import count, count_of, decimal, named, p_value, percent, span
+import numpy as np
+
+from cutline.components.words.formats import count, count_of, decimal, named, percent, percents_apart, span
 from cutline.components.words.terms import AVERAGES, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.areas import summary_bounds
 from cutline.metrics.calibration import Calibration, Fault
-from cutline.metrics.compare import Comparison, Pair
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.errors import counted
-from cutline.metrics.groups import Groups
+from cutline.metrics.groups import Groups, Side
+from cutline.metrics.left_out import BIASED, WAY_OUT
 from cutline.metrics.mistakes import ConfusedPair, Separation
 from cutline.metrics.report import Report
 
+_SOUNDS_GOOD = 0.7
+_MOST_NAMED = 3
+
 
 def on_accuracy(report: Report, analysis: Analysis) -> str:
+    if report.accuracy is None:
+        return f"Accuracy and recall are unknown: {BIASED}. {WAY_OUT}"
     what = "get exactly their labels" if analysis.multilabel else "get the right answer"
     unaided = analysis.mode == "automate" and report.counts.predicted.sum() < report.total
     return (
@@ -28,16 +35,23 @@ def on_imbalance(report: Report) -> str | None:
     """Where one class has at least 70% of two, or twice its even share of more."""
     label, baseline = report.commonest
     classes = int((report.counts.support > 0).sum())
-    if report.confusion is None or classes < 2 or baseline < min(0.7, 2 / classes):
+    accuracy, balanced = report.accuracy, report.balanced_accuracy
+    if report.confusion is None or accuracy is None or classes < 2 or baseline < min(0.7, 2 / classes):
         return None
-    return (
-        f"Accuracy flatters here: always answering {named(label)}, the commonest class, would score "
-        f"{percent(baseline)} with no model at all. Balanced accuracy, which counts each class alike, is "
-        f"{percent(report.balanced_accuracy)}."
-    )
+    guess = f"always answering {named(label)}, the commonest class, would score {percent(baseline)}"
+    fair = f"Balanced accuracy, which counts each class alike, is {percent(balanced)}."
+    if accuracy > max(balanced or 0, _SOUNDS_GOOD):
+        return f"Accuracy flatters here: {guess} with no model at all. {fair}"
+    return f"The classes are uneven: {guess} with no model at all. {fair}"
 
 
 def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
+    if report.accuracy is None:
+        return {
+            "Precision": "How often an answer is right. It is known where such answers were labelled.",
+            "Recall": "How much of a class is found. It is unknown, since the missed cases are not labelled.",
+            "Support": "How many of the labelled cases really are of the class.",
+        }
     rows = [row for row in report.classes if row.support] or list(report.classes)
     big = max(rows, key=lambda row: row.support)
     row = next((row for row in rows if row.label == analysis.positive), big)
@@ -85,8 +99,12 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
 
 def overall_figures(report: Report, analysis: Analysis) -> list[tuple[str, float | None, str]]:
     """Name, value, and what it means; or why it is undefined."""
-    meaning = f"The share of cases answered rightly; 95% range {span(*report.accuracy_interval)}."
-    rows: list[tuple[str, float | None, str]] = [("Accuracy", report.accuracy, meaning)]
+    if report.accuracy is None:
+        return [("Accuracy", None, f"Unknown, as is every figure that needs all cases: {BIASED}.")]
+    sure = f"; 95% range {span(*interval)}" if (interval := report.accuracy_interval) else ""
+    rows: list[tuple[str, float | None, str]] = [
+        ("Accuracy", report.accuracy, f"The share of cases answered rightly{sure}.")
+    ]
 
     def add(name: str, value: float | None, meaning: str, cause: str) -> None:
         rows.append((name, value, meaning if value is not None else f"Undefined: {cause}."))
@@ -142,15 +160,23 @@ def on_separation(found: Separation) -> str:
 
 
 def on_calibration(found: Calibration) -> str:
-    gap = f"{found.mean_gap * 100:.1f} percentage points"
-    if found.mean_gap < 0.02:
+    gap = f"{percent(found.mean_gap).removesuffix('%')} percentage points"
+    if found.is_close:
         return f"The scores can be read as probabilities: they are {gap} from what happened, on average."
-    if not ((found.mean_score < found.low) | (found.mean_score > found.high)).any():
+    if not found.is_off:
         return f"Read as probabilities, the scores are {gap} off, on average, which could be chance."
-    lean = ""
     if abs(found.lean) > found.mean_gap / 2:
-        lean = f" They run too {'high' if found.lean > 0 else 'low'}."
-    return f"Read as probabilities, the scores are {gap} off, on average.{lean}"
+        expected, happened = percents_apart(found.expected, found.happened)
+        return (
+            f"Read as probabilities, the scores run too {'high' if found.lean > 0 else 'low'}: "
+            f"they say {expected} on average, and {happened} happened."
+        )
+    worst = np.fmax(found.low - found.mean_score, found.mean_score - found.high).argmax()
+    said, happened = percents_apart(found.mean_score[worst], found.hit_rate[worst])
+    return (
+        f"Read as probabilities, the scores are {gap} off, on average. "
+        f"Where they say {said}, {happened} happened."
+    )
 
 
 def on_fault(fault: Fault) -> str:
@@ -172,6 +198,9 @@ def on_fault(fault: Fault) -> str:
 
 def on_groups(found: Groups) -> str:
     measures = {"error rate": found.error_rate, "recall": found.recall}
+    measures = {name: one for name, one in measures.items() if one.value is not None}
+    if not measures:
+        return "The groups cannot be compared: neither their error rate nor their recall is known here."
     if found.kind == "folds":
         spreads = [
             f"{name} is {percent(one.value)} ± {percent(one.spread)}" for name, one in measures.items()
@@ -179,57 +208,32 @@ def on_groups(found: Groups) -> str:
         return f"Across {len(found.groups)} folds, the {' and '.join(spreads)} (one standard deviation)."
     if trends := [f"{name} is {one.trend}" for name, one in measures.items() if one.trend]:
         return f"Over time, the {' and the '.join(trends)}, by more than chance."
-    marked = [
-        (sign * (rate.value - overall.value), group.label, name, rate.value, overall.value)
+    steady = " There is no evidence of a trend." * (found.kind == "dates")
+    if said := " ".join(filter(None, (_standing_out(found, "worse"), _standing_out(found, "better")))):
+        return said + steady
+    return f"No group of {named(found.column)} differs from the others by more than chance.{steady}"
+
+
+def _standing_out(found: Groups, side: Side) -> str:
+    marked = sorted(
+        (-abs(rate.value - overall.value), group.label, name, rate.value, overall.value)
         for group in found.groups
-        for name, sign, rate, overall in (
-            ("error rate", 1, group.error_rate, found.error_rate),
-            ("recall", -1, group.recall, found.recall),
+        for name, rate, overall in (
+            ("error rate", group.error_rate, found.error_rate),
+            ("recall", group.recall, found.recall),
         )
-        if rate.differs and rate.value is not None and overall.value is not None
-    ]
+        if rate.side == side and rate.value is not None and overall.value is not None
+    )
     if not marked:
-        trend = ", and there is no trend" if found.kind == "dates" else ""
-        return f"No group of {named(found.column)} differs from the others by more than chance{trend}."
-    _, label, name, value, usual = max(marked)
-    others = len({one[1] for one in marked}) - 1
-    also = f" So {'does' if others == 1 else 'do'} {counted(others, 'other group')}." if others else ""
-    return (
-        f"{named(label)} stands out: its {name} is {percent(value)}, against {percent(usual)} overall.{also}"
+        return ""
+    _, label, name, value, usual = marked[0]
+    others = list(dict.fromkeys(one[1] for one in marked))[1:]
+    names = (
+        " and ".join(map(named, others)) if len(others) < _MOST_NAMED else counted(len(others), "other group")
     )
-
-
-def on_pair(pair: Pair) -> str:
-    a, b = named(pair.a), named(pair.b)
-    if pair.untested:
-        return f"{a} and {b} are not tested against each other: {pair.untested}."
-    by_ranking = pair.roc_auc_p_value is not None
-    chance = p_value(pair.roc_auc_p_value if by_ranking else pair.mcnemar_p_value)
-    test = (
-        f"({'DeLong' if by_ranking else 'McNemar'}’s test on the same {count(pair.cases)} cases, "
-        f"p {'' if 'under' in chance else '= '}{chance})"
-    )
-    if pair.better is None:
-        return f"{a} and {b} are too close to call {test}."
-    winner, loser = (a, b) if pair.better == pair.a else (b, a)
-    return (
-        f"{winner} is better than {loser}: "
-        f"it {'ranks cases better' if by_ranking else 'is right more often'}, beyond chance {test}."
-    )
-
-
-def on_comparison(found: Comparison) -> str:
-    if len(found.pairs) == 1:
-        return on_pair(found.pairs[0])
-    best = max(
-        found.models,
-        key=lambda model: (model.roc_auc if found.analyses[0].mode == "flag" else model.accuracy) or 0,
-    )
-    wins = sum(pair.better == best.name for pair in found.pairs)
-    return (
-        f"{named(best.name)} leads, "
-        f"and is better beyond chance than {wins} of the {len(found.models) - 1} others."
-    )
+    also = f" So {'does' if len(others) == 1 else 'do'} {names}." if others else ""
+    own, overall = percents_apart(value, usual)
+    return f"{named(label)} does {side} than the rest: its {name} is {own}, against {overall} overall.{also}"
 
 
 def on_proper_scores(found: Calibration) -> str:

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from cutline.components.words import formats
+from cutline.components.words.comparisons import title_of
 from cutline.components.words.terms import AVERAGES, NO_ANSWER, OUTCOMES, REVIEW
 from cutline.metrics.arrays import ratio
 from cutline.metrics.compare import Comparison
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.groups import Groups
 from cutline.metrics.mistakes import ConfusedPair
+from cutline.metrics.paired import MERITS
 from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.report import Confusion, Report
 from cutline.metrics.sweep import Curve
@@ -193,7 +195,7 @@ def group_table(found: Groups) -> Listing:
     for group in found.groups:
         rates = {"error rate": group.error_rate, "recall": group.recall}
         cells = [cell for rate in rates.values() for cell in (rate.value, formats.span(rate.low, rate.high))]
-        differs = " and ".join(name for name, rate in rates.items() if rate.differs)
+        differs = ", ".join(f"{rate.side} {name}" for name, rate in rates.items() if rate.differs)
         rows.append((group.label, group.cases, *cells, group.coverage, differs))
     return Listing.of("Groups", columns, rows)
 
@@ -203,10 +205,14 @@ def model_table(found: Comparison) -> Listing:
     if found.analyses[0].mode == "labels":
         return Listing.of("Models", columns, ((model.name, model.accuracy) for model in found.models))
     area = "ROC AUC" + ", right v. wrong" * (found.analyses[0].mode == "automate")
-    columns |= {
-        f"Recall at {formats.typed_percent(found.max_error)} errors": "percent",
-        "Safe recall": "percent",
-    }
+    is_for_errors = found.target is None or found.target.goal == "max_error"
+    where = f"at {formats.typed_percent(found.max_error)} errors" if is_for_errors else "at the target"
+    own = found.figure in MERITS and found.figure != "recall"
+    if own:
+        columns[f"{title_of(found.figure)} {where}"] = (
+            "percent" if found.figure == "error_rate" else "decimal"
+        )
+    columns |= {f"Recall {where}": "percent", "Safe recall": "percent"}
     columns |= {
         "Lowest error rate": "percent",
         "Average precision": "decimal",
@@ -216,7 +222,8 @@ def model_table(found: Comparison) -> Listing:
     columns |= {"Risk-coverage area": "decimal"}
     rows = (
         (
-            *(one.name, one.accuracy, one.recall_at_target, one.safe_recall_at_target, one.lowest_error_rate),
+            *(one.name, one.accuracy, *[one.at_target] * own),
+            *(one.recall_at_target, one.safe_recall_at_target, one.lowest_error_rate),
             *(
                 one.average_precision,
                 one.roc_auc,

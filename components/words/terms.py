@@ -8,6 +8,7 @@ from cutline.metrics.analysis import Analysis, Mode, Start
 from cutline.metrics.answer import Answer
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.goals import GOALS
+from cutline.metrics.left_out import BIASED, WAY_OUT
 
 _LEADS = {
     "threshold": "At a threshold of {threshold}{at_share}",
@@ -232,7 +233,27 @@ BY_MODE: dict[Mode, Terms] = {"flag": _FLAG, "labels": _FLAG, "automate": _AUTOM
 
 
 def terms_for(analysis: Analysis) -> Terms:
-    return BY_MODE[analysis.mode] if analysis.multilabel is None else _POOLED
+    own = BY_MODE[analysis.mode] if analysis.multilabel is None else _POOLED
+    return own if analysis.recall_is_known else _without_recall(own, analysis.mode)
+
+
+def _without_recall(own: Terms, mode: Mode) -> Terms:
+    """Where the labelled cases are no fair sample."""
+    done = "handled automatically" if mode == "automate" else "flagged"
+    unknown = f"Unknown: {BIASED}. {WAY_OUT}"
+    return replace(
+        own,
+        outcome=f"{{picture_accepted}} of {{picture}} cases are {done}, and the share of those that is wrong "
+        "is {error}. Recall is unknown, since no fair sample of all cases is labelled.",
+        nothing_accepted=f"no labelled case is {done}.",
+        recall=replace(own.recall, meaning=unknown),
+        error=replace(
+            own.error, meaning=f"Of the {{accepted}} labelled cases that are {done}, {{errors}} are wrong."
+        ),
+        coverage=replace(own.coverage, meaning=f"Of all cases, labelled or not, {{coverage}} are {done}."),
+        f1=replace(own.f1, meaning=unknown),
+        kinds=(*own.kinds[:2], ("missed", f"{done}, truth unknown"), ("rest", "others, truth unknown")),
+    )
 
 
 def goal_words(analysis: Analysis, goal: str) -> tuple[str, str]:
@@ -280,6 +301,7 @@ def start_note(start: Start) -> str:
             "The file has no predictions and its scores have no usual cut, so this starts at the best F1."
         ),
         "everything": "No threshold is set yet, so every answer of the model is accepted.",
+        "labelled": "To start with, the threshold is the lowest that the labels can judge.",
     }[start.reason]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline.loading import limits, summary_format
 from cutline.loading.encode.rows import amounts_in, rows_behind, unit_codes
+from cutline.loading.lexicon.labels import ClassFinder
 from cutline.loading.lexicon.lists import Items
 from cutline.loading.lexicon.spoken import spoken_names
 from cutline.loading.options import PREDICTED
@@ -19,7 +20,7 @@ from cutline.loading.tables.reshape import marks_in
 from cutline.loading.tables.table import Table
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints, smallest_codes
 from cutline.metrics.errors import InputError, counted, listed, quoted
-from cutline.metrics.predictions import MultiLabel, Predictions, scale_of
+from cutline.metrics.predictions import MultiLabel, Predictions, Unlabelled, scale_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +132,14 @@ class _Columns:
 def encode(table: Table, roles: Roles) -> Encoded:
     options, columns = roles.options, _Columns.of(table, roles)
     notices: list[str] = []
-    usable, skipped = _usable(table, columns.gaps(roles), options.count, notices)
+    gaps = columns.gaps(roles)
+    usable, skipped = _usable(table, gaps, options.count, notices)
     if columns.counts is not None and columns.counts.any() and not columns.counts.all():
         usable = (columns.counts > 0) & (True if usable is None else usable)
     predictions = _predictions(columns.take(usable), roles, notices)
     if predictions.weights is not None and not predictions.weights.any():
         raise InputError("Every weight or count is zero. Pick another column for it.")
+    predictions = _with_left_out(predictions, table, columns, gaps, roles)
     in_use = np.broadcast_to(True, table.size) if usable is None else usable
     unanswered = columns.unanswered(roles)
     if unanswered is not None and (silent := rows_behind(table, unanswered & in_use, options.count)):
@@ -179,6 +182,55 @@ def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predict
     return Predictions(
         roles.classes, columns.true, columns.predicted, confidence, by_class, ceilings=ceilings, **shared
     )
+
+
+def _with_left_out(
+    predictions: Predictions | MultiLabel,
+    table: Table,
+    columns: _Columns,
+    gaps: Mapping[str, Bools],
+    roles: Roles,
+) -> Predictions | MultiLabel:
+    """Rows with only a truth, or only the model's output, are no cases. They still bear on what is sure."""
+    if not gaps and table.unlabelled is None:
+        return predictions
+    truth, none = roles.options.truth or (), np.zeros(table.size, bool)
+    no_truth = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title in truth)])
+    no_score = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title not in truth)])
+    more: dict[str, Any] = {}
+    if (rows := no_score & ~no_truth).any():
+        bare = replace(roles, options=replace(roles.options, score_of=None))
+        more["unscored"] = _predictions(replace(columns.take(rows), scores=[], ceilings=None), bare, [])
+    others = _unmatched(table, columns, roles) or columns.take(no_truth & ~no_score)
+    if len(others.true):
+        others = replace(others, true=np.zeros_like(others.true))
+        cases = replace(_predictions(others, roles, []), scale=predictions.scale)
+        more["unlabelled"] = Unlabelled(cases) if isinstance(cases, Predictions) else cases
+    return replace(predictions, **more)
+
+
+def _unmatched(table: Table, like: _Columns, roles: Roles) -> _Columns | None:
+    """The rows of a file of predictions that the file with the truth lacks. Each counts as a usual row."""
+    options, others = roles.options, table.unlabelled
+    outputs = [*(options.prediction or ()), *(options.scores or ())]
+    if others is None or options.labels == "several" or not set(outputs) <= set(others.columns):
+        return None
+    try:
+        scores = score_columns(others, roles)
+    except InputError:  # a fault in a row that is left out anyway
+        return None
+    size, predicted, units = others.size, None, None
+    for title in options.prediction or ():
+        finder = ClassFinder(roles.classes)
+        of_text = {text: finder.get(text) or "" for text in others.tally(title)} | dict(roles.of_text[title])
+        predicted = class_codes(others, title, of_text, roles.classes, len(roles.classes))
+    if like.units is not None:
+        own = unit_codes(others, options.unit) if options.unit in others.columns else None
+        units = (np.arange(size) if own is None else own) + like.units.max() + 1
+    weights = None if like.weights is None else np.full(size, like.weights.mean())
+    counts = None if like.counts is None else np.ones(size, np.int64)
+    found = _Columns(np.zeros(size, np.int8), predicted, scores, weights, counts, units, None)
+    return found.take(np.asarray(~np.isnan(scores).any(0)) if scores else None)
 
 
 def _usable(

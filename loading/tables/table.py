@@ -42,6 +42,8 @@ class Table(ABC):
     sheet: str | None = None
     paths: tuple[Path, ...] = ()
     """The files on disk that it comes from."""
+    unlabelled: Table | None = None
+    """Of two joined files: the model's rows that found no truth."""
 
     def __init__(self, name: str, columns: Sequence[str], notices: Iterable[str] = ()) -> None:
         limits.require_within(len(columns), limits.MAX_COLUMNS, "columns", "Keep those you need.")

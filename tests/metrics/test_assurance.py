@@ -69,8 +69,8 @@ def test_a_flat_error_just_under_the_target_is_assured_on_a_large_file():
 
 def test_each_assured_point_passes_its_own_exact_test():
     for seed in range(20):
-        sweep = cutline.load(binary(20_000, share=0.8, seed=seed)).reading.analysis.sweep
-        assured = sweep.curve.take(assured_for_error(sweep, 0.05, 0.05))
+        outcomes = cutline.load(binary(20_000, share=0.8, seed=seed)).reading.analysis.outcomes
+        assured = outcomes.sweep.curve.take(assured_for_error(outcomes, 0.05, 0.05))
         assert 0.01 < binom.cdf(assured.errors, assured.accepted, 0.05).max() <= 0.05
 
 

@@ -11,7 +11,8 @@ from sklearn.calibration import calibration_curve
 
 import cutline
 from cutline.metrics import intervals
-from cutline.metrics.groups import trend
+from cutline.metrics.shares import Share
+from cutline.metrics.trends import cochran_armitage
 
 
 @pytest.mark.parametrize(("part", "whole"), [(0, 10), (3, 10), (81, 263), (50, 50)])
@@ -23,7 +24,7 @@ def test_wilson(part, whole):
 
 def test_the_f1_interval_covers_the_true_f1():
     hits, false_alarms, missed, _ = np.random.default_rng(0).multinomial(300, [0.2, 0.05, 0.1, 0.65], 4000).T
-    low, high = intervals.f1_interval(hits, hits + false_alarms + missed)
+    low, high = intervals.f1_from(intervals.wilson(hits, hits + false_alarms + missed))
     assert np.mean((low <= 0.4 / 0.55) & (high >= 0.4 / 0.55)) == approx(0.95, abs=0.015)
 
 
@@ -38,9 +39,9 @@ def test_binomial_tail():
     assert intervals.chance_of_at_most(events, 40, 0.05) == approx(stats.binom.cdf(events, 40, 0.05))
 
 
-def test_fisher():
+def test_fishers_test_doubles_the_smaller_tail():
     tails = [stats.fisher_exact([[8, 2], [11, 25]], side).pvalue for side in ("less", "greater")]
-    assert intervals.same_rate_p_value(8, 10, 11, 36) == approx(2 * min(tails))
+    assert Share.of(8, 10).chance_if_equal(Share.of(11, 36)) == approx(2 * min(tails))
 
 
 def test_holm():
@@ -53,7 +54,8 @@ def test_the_trend_statistic_is_n_times_r_squared():
     part, whole = np.array([5.0, 9, 14, 12]), np.array([50.0, 60, 55, 40])
     outcome = np.concatenate([np.arange(n) < k for k, n in zip(part, whole, strict=True)])
     r = stats.pearsonr(np.repeat(range(4), whole.astype(int)), outcome).statistic
-    assert trend(part, whole)[1] == approx(stats.chi2.sf(whole.sum() * r**2, 1))
+    slope, variance = cochran_armitage(np.arange(4), part, whole)
+    assert slope**2 / variance == approx(whole.sum() * r**2)
 
 
 def placements(truth, score):

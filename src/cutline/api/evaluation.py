@@ -89,8 +89,8 @@ class Evaluation:
         return [*self.reading.notices, *filter(None, [self.reading.backwards_notice])]
 
     @property
-    def accuracy(self) -> float:
-        """Of the data's own predictions."""
+    def accuracy(self) -> float | None:
+        """Of the data's own predictions. None where the labelled cases are no fair sample."""
         return self.report().accuracy
 
     @property

@@ -14,7 +14,7 @@ from cutline.components.charts.diagnosis import overlaid
 from cutline.components.export.files import write_whole
 from cutline.components.export.formats import exported, format_of
 from cutline.components.export.shared import SharedAnswer
-from cutline.components.words.findings import on_comparison
+from cutline.components.words.comparisons import on_comparison
 from cutline.components.words.tables import model_table
 from cutline.loading.applying import Applier
 from cutline.loading.decisions import read_decision, read_files_for

@@ -1,0 +1,157 @@
+"""Hits and errors by score, with the evidence behind any figure at any threshold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.metrics.arrays import Bools, Floats, Ints, count_by, ratio
+from cutline.metrics.shares import ERROR, HIT, MISSED, PASSED, Cells, Sampling, Share
+from cutline.metrics.sweep import Sweep, Tally, as_scores
+
+FIGURES = {
+    "error_rate": ([ERROR], [HIT]),
+    "precision": ([HIT], [ERROR]),
+    "recall": ([HIT], [MISSED]),
+    "specificity": ([PASSED], [ERROR]),
+    "npv": ([PASSED], [MISSED]),
+    "coverage": ([HIT, ERROR], [MISSED, PASSED]),
+    "jaccard": ([HIT], [ERROR, MISSED]),
+}
+"""Each figure's part, and the rest of its whole."""
+OF_THE_ACCEPTED = ("error_rate", "precision")
+_TELLING_UNITS = 20
+_TELLING_ROWS = 5000
+# From accepted hits, accepted errors, all hits and all errors to the four kinds of case.
+_KINDS = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [-1, 0, 1, 0], [0, -1, 0, 1]], float)
+
+
+def share_of(cells: Cells, figure: str, *, recall_of_all: bool) -> Share:
+    part, rest = FIGURES[figure]
+    return cells.share(part, [ERROR, MISSED, PASSED] if figure == "recall" and recall_of_all else rest)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """An entry for each row, and their sweep."""
+
+    score: Floats
+    is_hit: Bools
+    sampling: Sampling
+    recall_of_all: bool
+    """Whether recall is a share of all cases, as in automate mode."""
+    sweep: Sweep
+
+    @classmethod
+    def of(cls, score: Floats, is_hit: Bools, sampling: Sampling, *, recall_of_all: bool = False) -> Outcomes:
+        sweep = Sweep.of(score, is_hit, sampling.weights)
+        sweep = replace(sweep, recall_base=sweep.total) if recall_of_all else sweep
+        return cls(score, is_hit, sampling, recall_of_all, sweep)
+
+    def take(self, rows: Any) -> Outcomes:
+        own = self.score[rows], self.is_hit[rows], self.sampling.take(rows)
+        return self._with_ranges(Outcomes.of(*own, recall_of_all=self.recall_of_all))
+
+    def with_more(self, score: Floats, is_hit: Bools, sampling: Sampling) -> Outcomes:
+        """With further rows of the same file."""
+        rows = np.append(self.score, score.astype(self.score.dtype)), np.append(self.is_hit, is_hit)
+        more = Outcomes.of(*rows, self.sampling.followed_by(sampling), recall_of_all=self.recall_of_all)
+        return self._with_ranges(more)
+
+    def _with_ranges(self, other: Outcomes) -> Outcomes:
+        return replace(other, sweep=replace(other.sweep, ceilings=self.sweep.ceilings, bias=self.sweep.bias))
+
+    def share(self, figure: str, thresholds: ArrayLike) -> Share:
+        """One of `FIGURES` at each threshold. It is NaN where the labels cannot tell."""
+        share = share_of(self.cells(thresholds), figure, recall_of_all=self.recall_of_all)
+        if (bias := self.sweep.bias) is None:
+            return share
+        return share.where((as_scores(thresholds, self.score) > bias.floor) & (figure in OF_THE_ACCEPTED))
+
+    def cells(self, thresholds: ArrayLike) -> Cells:
+        sweep, sampling, cuts = self.sweep, self.sampling, as_scores(thresholds, self.score)
+        tallies = sweep.hits, sweep.errors
+        accepted = [tally.at_least(cuts) for tally in tallies]
+        left = [tally.total - own for tally, own in zip(tallies, accepted, strict=True)]
+        totals = np.stack([*accepted, *left], -1)
+        if sampling.is_independent:
+            return Cells(totals)
+        products = self._products_of_rows(cuts) if sampling.units is None else self._products_of_units(cuts)
+        least = np.broadcast_to(self.least_lumps, totals.shape)
+        return Cells(totals / sampling.scale, products, least, sampling.units is not None)
+
+    @cached_property
+    def least_lumps(self) -> Floats:
+        """For each kind of case: how much one more unit may bring, even where none has yet."""
+        errors, hits = self.sampling.typical_weight(self.is_hit.view(np.int8), 2)
+        return np.array([hits, max(errors, self.errors_of_a_unit), hits, errors])
+
+    @cached_property
+    def errors_of_a_unit(self) -> float:
+        """Errors may come in far larger units than hits do, which the highest-scoring ones show."""
+        if self.sampling.units is None or not len(rows := np.flatnonzero(~self.is_hit)):
+            return 0.0
+        rows = rows[np.argpartition(-self.score[rows], min(len(rows), _TELLING_ROWS) - 1)[:_TELLING_ROWS]]
+        rows = rows[np.argsort(-self.score[rows])]
+        firsts = np.sort(np.unique(self.sampling.units[rows], return_index=True)[1])
+        rows = rows[self.score[rows] >= self.score[rows[firsts[:_TELLING_UNITS][-1]]]]
+        units = np.unique(self.sampling.units[rows], return_inverse=True)[1]
+        weights = self.sampling.weights
+        lumps = count_by(units, units.max() + 1, None if weights is None else weights[rows])
+        lumps = lumps / self.sampling.scale
+        return float(np.nan_to_num(ratio(lumps @ lumps, lumps.sum())))
+
+    @cached_property
+    def _squares(self) -> list[Tally]:
+        sampling, weights = self.sampling, self.sampling.weights
+        if weights is not None and weights.dtype.kind == "f" and sampling.counts is None:  # already in order
+            return [tally.squared(sampling.scale) for tally in (self.sweep.hits, self.sweep.errors)]
+        return [Tally.of(self.score, side, sampling.squares) for side in (self.is_hit, ~self.is_hit)]
+
+    def _products_of_rows(self, cuts: Floats) -> Floats:
+        accepted = [tally.at_least(cuts) for tally in self._squares]
+        left = [tally.total - own for tally, own in zip(self._squares, accepted, strict=True)]
+        squares = np.stack([*accepted, *left], -1) * (1.0 if self.sampling.is_known else np.nan)
+        return np.asarray(squares[..., None] * np.eye(4))
+
+    def _products_of_units(self, cuts: Floats) -> Floats:
+        scores, running = self._running_products
+        rows = len(scores) - scores.searchsorted(cuts)
+        products = np.empty((*np.shape(cuts), 4, 4))
+        for (first, second), sums in running.items():
+            products[..., first, second] = products[..., second, first] = sums[rows]
+        return np.asarray((_KINDS @ products @ _KINDS.T).clip(0))
+
+    @cached_property
+    def _running_products(self) -> tuple[Floats, dict[tuple[int, int], Floats]]:
+        """The scores, rising; and as the rows are accepted one by one from the top, the sums over units
+        of the products of their accepted hits, accepted errors, all hits and all errors."""
+        assert self.sampling.units is not None
+        order = np.argsort(self.score)[::-1]
+        size, ranks = len(order), np.arange(len(order))
+        units, ranks = np.divmod(np.sort(self.sampling.units[order].astype(np.int64) * size + ranks), size)
+        starts: Ints = np.flatnonzero(np.diff(units, prepend=-1))
+        lengths, rows = np.diff(starts, append=size), order[ranks]
+        weights = 1.0 if (scaled := self.sampling.scaled) is None else scaled[rows]
+        added = [self.is_hit[rows] * weights, ~self.is_hit[rows] * weights]
+        before = [one.cumsum() - one for one in added]
+        before = [one - np.repeat(one[starts], lengths) for one in before]
+        totals = [np.add.reduceat(one, starts) for one in added]
+
+        def running(steps: Floats) -> Floats:
+            ranked = np.zeros(size + 1)
+            ranked[ranks + 1] = steps
+            return ranked.cumsum(out=ranked)
+
+        sums = {}
+        for first, second in ((0, 0), (0, 1), (1, 1)):
+            grown = added[first] * (before[second] + added[second]) + before[first] * added[second]
+            sums[first, second] = running(grown)
+            sums[first + 2, second + 2] = np.broadcast_to(totals[first] @ totals[second], size + 1)
+        for first, second in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            sums[first, second + 2] = running(added[first] * np.repeat(totals[second], lengths))
+        return self.score[order[::-1]], sums
