@@ -52,6 +52,11 @@ class Trial:
         rows = np.arange(self.file.used.sum())
         return [Model("a", self.analysis, 0, rows), Model("b", self.file.analysis(1, second), 0, rows)]
 
+    @cached_property
+    def pair(self):
+        """Of two models that are truly as good as each other."""
+        return compare(self.models()).pairs[0]
+
     def verdict(self, target=None, counts=None, share=None):
         counts = counts or {"hits": 1, "misses": 1, "base": 1, "cases": 1}
         rule = self.threshold, None, target, False, counts
@@ -67,8 +72,9 @@ class Trial:
         return by_group(self.analysis, grouping, answers)
 
 
-def claim(name):
-    return lambda function: CLAIMS.setdefault(name, function)
+def claim(name, every=1):
+    """A slow one is tried on only `every` so many files."""
+    return lambda function: CLAIMS.setdefault(name, (function, every))
 
 
 def outside(interval, true):
@@ -174,23 +180,22 @@ def _(trial):
     return trial.verdict(counts=counts_to_keep(earlier, trial.threshold, None)).verdict == "broken"
 
 
-def names_a_winner(trial, target):
-    (pair,) = compare(trial.models(), target).pairs
+def names_a_winner(pair):
     return None if pair.untested else pair.better is not None
 
 
 @claim("“Better”, by ROC AUC")
 def _(trial):
-    return names_a_winner(trial, None)
+    return names_a_winner(trial.pair)
 
 
 @claim("“Better”, by accuracy")
 def _(trial):
-    (pair,) = compare(trial.models()).pairs
+    pair = trial.pair
     return None if pair.untested else pair.mcnemar_p_value <= LEVEL
 
 
-@claim("“Better”, at a target of any kind")
+@claim("“Better”, at a target of any kind", every=3)
 def _(trial):
     targets = (
         Target("max_error", trial.world.limit),
@@ -202,10 +207,10 @@ def _(trial):
         Target("youden", 0),
         Target("cost", 0, costs=Costs(1, 4)),
     )
-    return names_a_winner(trial, targets[trial.random.integers(len(targets))])
+    return names_a_winner(*compare(trial.models(), targets[trial.random.integers(len(targets))]).pairs)
 
 
-@claim("Range of a gap in recall")
+@claim("Range of a gap in recall", every=3)
 def _(trial):
     world, weaker = trial.world, replace(trial.world, distance=trial.world.distance - 0.4)
     (pair,) = compare(trial.models(weaker), Target("max_error", world.limit)).pairs
@@ -240,31 +245,41 @@ def _(trial):
     return not trial.analysis.recall_is_known if trial.world.labelled == "half" else None
 
 
+@dataclass
+class Score:
+    trials: int = 0
+    made: int = 0
+    false: int = 0
+
+    def is_too_often_false(self, cells):
+        """Where all keep their level, this is so for any of so many cells in under 5% of runs."""
+        return self.false > binom.ppf(1 - 0.05 / cells, self.trials, LEVEL)
+
+
 def measure(world, trials, claims=CLAIMS, seed=0):
-    """For each claim: in how many trials it was false, and in how many it was made."""
-    random, found = np.random.default_rng(seed), {name: [0, 0] for name in claims}
-    for _ in range(trials):
+    random, scores = np.random.default_rng(seed), {name: Score() for name in claims}
+    for number in range(trials):
         trial = Trial(world, world.draw(random), random)
-        for name in claims:
-            if (is_false := CLAIMS[name](trial)) is not None:
-                found[name][0] += bool(is_false)
-                found[name][1] += 1
-    return found
-
-
-def most_by_chance(trials, cells):
-    """A true level passes this in any of so many cells in under 5% of runs."""
-    return binom.ppf(1 - 0.05 / cells, trials, LEVEL)
+        for name, score in scores.items():
+            is_false, every = CLAIMS[name]
+            if number % every == 0:
+                said = is_false(trial)
+                score.trials += 1
+                score.made += said is not None
+                score.false += bool(said)
+    return scores
 
 
 def main():
-    found = [measure(world, TRIALS) for world in WORLDS.values()]
-    most = most_by_chance(TRIALS, len(CLAIMS) * len(WORLDS))
-    heading(f"False, in % of {TRIALS:,} files", "Claimed", *WORLDS)
+    found, cells = [measure(world, TRIALS) for world in WORLDS.values()], len(CLAIMS) * len(WORLDS)
+
+    def shown(score):
+        mark = " !" * bool(score.is_too_often_false(cells))
+        return f"{score.false / score.trials * 100:.1f}{mark}" if score.made else "–"
+
+    heading("False, in % of files", "Claimed", *WORLDS)
     for name in CLAIMS:
-        cells = [
-            f"{false / TRIALS * 100:.1f}{' !' * bool(false > most)}" if made else "–"
-            for false, made in (one[name] for one in found)
-        ]
-        row(name, f"{LEVEL * 100:g}", *cells)
-    print(f"\nSimulation noise reaches {most / TRIALS:.1%}. A dash: the claim is never made.")
+        row(name, f"{LEVEL * 100:g}", *(shown(scores[name]) for scores in found))
+    print(
+        f"\n{TRIALS:,} files of each kind. A ! is beyond simulation noise; a dash, a claim that is never made."
+    )

@@ -158,7 +158,7 @@ class Analysis:
         return self.score >= as_scores(threshold, self.score)
 
     def answers_at(self, threshold: float | None) -> Ints:
-        """Each case's answer. One past the last class is none: the case has no prediction, or goes to a person."""
+        """Each case's answer. One past the last class is none: no prediction, or sent to a person."""
         assert self.answers is not None
         return self.answers
 

@@ -15,8 +15,7 @@ Counts = NDArray[Any]
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """`part / whole`, and NaN where the whole is zero."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(np.equal(whole, 0), np.nan, np.true_divide(part, whole))
+    return np.asarray(np.true_divide(part, np.where(np.equal(whole, 0), np.nan, whole)))
 
 
 def defined(value: Any) -> float | None:

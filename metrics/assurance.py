@@ -13,7 +13,10 @@ from cutline.metrics.shares import Share
 from cutline.metrics.sweep import Curve, Sweep
 
 _FIRST_SHARE = 0.6
-_FIRST_SHARE_IF_COARSE = 0.9
+_FIRST_SHARE_IF_FEW = 0.95
+"""With blocks of ties, or units, there are few places for a later start to be of use."""
+_ROOM_FOR_PARTS = 1.2
+"""Units are seldom wholly clean, so their first test waits until a small part of one may be wrong."""
 _COARSE = 101
 """Scores with at most so many values, as whole percents have, are tested a block of ties at a time."""
 _TIE_SEED = 0
@@ -40,12 +43,12 @@ def assured_for_error(outcomes: Outcomes, max_error: float, risk: float) -> Bool
     share = outcomes.share("error_rate", sweep.curve.thresholds[tested])
     # What the accepted rows would be worth with no error among them. It can dip where a large unit comes in.
     worth = np.minimum.accumulate(np.nan_to_num(_worth_if_clean(share))[::-1])[::-1]
-    starts = _starts(
-        int(worth[-1]) + 1, max_error, risk, _FIRST_SHARE_IF_COARSE if is_coarse else _FIRST_SHARE
-    )
+    starts = _starts(int(worth[-1]) + 1, max_error, risk, _FIRST_SHARE_IF_FEW)
+    firsts = np.array(list(starts), float)
+    firsts[:1] *= 1 if share.lumps is None else _ROOM_FOR_PARTS
     assured = np.zeros(points, bool)
     chances = share.chance_if_at_least(max_error)
-    assured[tested] = _passed_in_order(chances, worth.searchsorted(list(starts)), starts.values())
+    assured[tested] = _passed_in_order(chances, worth.searchsorted(firsts), starts.values())
     return assured
 
 
@@ -60,7 +63,7 @@ def _assured_by_rank(sweep: Sweep, max_error: float, risk: float) -> Bools:
     starts = _starts(cases, max_error, risk, _FIRST_SHARE)
     if not starts:
         return assured
-    ranks = np.union1d(_checkpoints(min(starts), cases), list(starts))
+    ranks = _distinct(np.append(_checkpoints(min(starts), cases), list(starts)))
     ranks = ranks[ranks <= curve.accepted[-1]]
     if len(ranks) < 2:
         return assured
@@ -107,7 +110,13 @@ def _checkpoints(first: int, last: int) -> Ints:
     roots = np.arange(math.sqrt(first), min(math.sqrt(last), _LAST_FINE_ROOT), 1 / 32)
     if last > _LAST_FINE_ROOT**2:
         roots = np.append(roots, np.geomspace(_LAST_FINE_ROOT, math.sqrt(last), 20_000))
-    return np.unique(np.clip(np.append(roots**2, [first, last]), first, last).astype(np.int64))
+    return _distinct(np.clip(np.append(roots**2, [first, last]), first, last).astype(np.int64))
+
+
+def _distinct(ranks: Ints) -> Ints:
+    """As `np.unique`, which takes ten times as long for a few hundred."""
+    rising = np.sort(ranks)
+    return rising[np.append(True, rising[1:] != rising[:-1])]
 
 
 def _errors_at(sweep: Sweep, ranks: Ints) -> Counts:

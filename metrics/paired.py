@@ -20,7 +20,7 @@ from cutline.metrics.targets import Target
 _DRAWS = 1000
 _BLOCKS = 400
 """More units than this are dealt at random into so many blocks, which are as independent as they are."""
-_STEPS = 40
+_STEPS = 28
 _ROWS_AT_ONCE = 1 << 20
 
 

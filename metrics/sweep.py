@@ -23,7 +23,7 @@ _WORTH_A_THREAD = 200_000
 def as_scores(thresholds: ArrayLike, like: Floats) -> Floats:
     """Thresholds in the scores' own precision, so that 0.7 accepts a float32 0.7."""
     limit = np.finfo(like.dtype).max
-    return np.asarray(np.clip(np.asarray(thresholds, float), -limit, limit), like.dtype)
+    return np.asarray(np.minimum(np.maximum(np.asarray(thresholds, float), -limit), limit), like.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +55,10 @@ class Tally:
         return weight
 
     def at_least(self, thresholds: Floats) -> Counts:
-        return self.weight_from(np.searchsorted(self.scores, thresholds, "left"))
+        return self.weight_from(self.scores.searchsorted(thresholds, "left"))
 
     def above(self, thresholds: Floats) -> Counts:
-        return self.weight_from(np.searchsorted(self.scores, thresholds, "right"))
+        return self.weight_from(self.scores.searchsorted(thresholds, "right"))
 
     def distinct(self) -> tuple[Floats, Counts]:
         """Each score that a threshold can accept, rising, with the weight at or above it."""
