@@ -7,13 +7,13 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.arrays import defined, share
+from cutline.metrics.arrays import Floats, defined, share
 from cutline.metrics.decision import Decision
 from cutline.metrics.errors import listed
 from cutline.metrics.left_out import BIASED
 from cutline.metrics.outcomes import Outcomes
 from cutline.metrics.report import class_cells
-from cutline.metrics.shares import ERROR, HIT, Share
+from cutline.metrics.shares import ERROR, HIT, Lumps, Share
 from cutline.metrics.targets import DEFAULT_CONFIDENCE, Target
 
 Verdict = Literal["holds", "too close to call", "broken"]
@@ -118,7 +118,7 @@ def _part(verdict: Verdict, measure: str, promised: float | None, found: Share, 
 def _measured(
     own: Analysis,
     figure: str,
-    threshold: float,
+    threshold: float | Floats,
     positive_share: float | None,
     outcomes: Outcomes | None = None,
 ) -> Share:
@@ -131,7 +131,7 @@ def _measured(
         return own.at_share(positive_share).outcomes.share(figure, threshold)
     if figure == "coverage" and own.sweep.bias and (others := own.sweep.bias.unlabelled) is not None:
         everything = own.total + others.total  # it needs no labels
-        return Share.of(own.sweep.at_each([threshold]).coverage[0] * everything, everything)
+        return Share.of(own.sweep.at_each(threshold).coverage * everything, everything)
     return (outcomes or own.left_out.with_unscored).share(figure, threshold)
 
 
@@ -162,18 +162,39 @@ def _check_each_class(decision: Decision, own: Analysis, limit: float, risk: flo
 
 def counts_to_keep(own: Analysis, threshold: float, positive_share: float | None) -> dict[str, float]:
     """What a decision stores of its own file, so that a later one can be set against it."""
-    point = own.sweep.at(threshold)
-    counts = {"hits": point.hits, "misses": point.errors, "base": own.sweep.recall_base}
+    return counts_at_each(own, np.array([threshold]), positive_share)[0]
+
+
+def counts_at_each(own: Analysis, thresholds: Floats, positive_share: float | None) -> list[dict[str, float]]:
+    curve = own.sweep.at_each(thresholds)
+    rows = [
+        {"hits": hits, "misses": errors, "base": own.sweep.recall_base, "cases": own.total}
+        for hits, errors in zip(curve.hits.tolist(), curve.errors.tolist(), strict=True)
+    ]
     for measure in ("error_rate", "recall"):
-        found = _measured(own, measure, threshold, positive_share)
-        events, cases = (found if measure == "error_rate" else found.opposite).at_most
-        if not np.isnan(found.value + cases):
-            counts |= {
-                measure: float(found.value),
-                f"{measure}_bad": float(events),
-                f"{measure}_cases": float(cases),
-            }
-    return counts | {"cases": own.total}
+        found = _measured(own, measure, thresholds, positive_share)
+        columns = np.broadcast_arrays(
+            found.value, *(found if measure == "error_rate" else found.opposite).at_most
+        )
+        for row, (value, events, cases) in zip(
+            rows, np.column_stack(columns).astype(float).tolist(), strict=False
+        ):
+            if not np.isnan(value + cases):
+                row |= {measure: value, f"{measure}_bad": events, f"{measure}_cases": cases}
+    return rows
+
+
+def _with_error_rate_at(counts: Mapping[str, float], positive_share: float | None) -> Mapping[str, float]:
+    """A shared page cannot tell how sure an error rate is at its reader's share. Independent cases can."""
+    hits, errors, base, cases = (counts.get(key, 0) for key in ("hits", "misses", "base", "cases"))
+    is_independent = 0 < base < cases and counts.get("recall_cases") == base
+    if positive_share is None or "error_rate" in counts or not hits + errors or not is_independent:
+        return counts
+    hit, error = positive_share / base, (1 - positive_share) / (cases - base)
+    lumps = Lumps(*np.array([errors * error**2, 0, hits * hit**2, error, hit]))
+    found = Share(np.asarray(errors * error), np.asarray(hits * hit), lumps)
+    keys = ("error_rate", "error_rate_bad", "error_rate_cases")
+    return {**counts, **dict(zip(keys, map(float, (found.value, *found.at_most)), strict=True))}
 
 
 def _original(
@@ -197,12 +218,12 @@ def _against_original(
 ) -> list[Part]:
     assert decision.threshold is not None
     assert decision.counts is not None
-    parts = []
+    parts, counts = [], _with_error_rate_at(decision.counts, positive_share)
     for measure in ("error_rate", "recall"):
         found = _measured(own, measure, decision.threshold, positive_share)
         bad = found if measure == "error_rate" else found.opposite
         how = {"is_plain": not decision.columns.get("weight"), "at_own_share": positive_share is None}
-        was, bad_before = _original(decision.counts, measure, bad, **how)
+        was, bad_before = _original(counts, measure, bad, **how)
         if (
             was is None
             and measure == "error_rate"
