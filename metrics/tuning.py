@@ -86,7 +86,12 @@ def suggested_max_error(own: Analysis, positive_share: float | None = None) -> f
     """A round limit on errors to start from: the strictest that this file can meet to some purpose."""
     curve = own.at_share(positive_share).sweep.corners
     rates = curve.error_rate[curve.hits >= _WORTHWHILE_RECALL * curve.recall_base]
-    within_reach = [limit for limit in _SUGGESTIONS if limit >= np.fmin.reduce(rates, initial=1)]
+    # A limit that is met with no threshold at all would leave nothing to choose.
+    unaided = own.sweep.errors.total / own.sweep.total if own.mode == "automate" else 1
+    stricter = [limit for limit in (0.02, 0.01, 0.005, 0.001) if limit < unaided <= DEFAULT_MAX_ERROR][:1]
+    within_reach = [
+        limit for limit in (*stricter, *_SUGGESTIONS) if limit >= np.fmin.reduce(rates, initial=1)
+    ]
     targets = (Target("max_error", limit, positive_share=positive_share) for limit in within_reach[:2])
     safe = (target.value for target in targets if tune(own, target).safe)
     return next(safe, within_reach[0] if within_reach else DEFAULT_MAX_ERROR)

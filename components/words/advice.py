@@ -72,7 +72,8 @@ def on_missed_target(target: Target) -> str:
 def on_question(answer: Answer) -> Advice:
     if answer.tuning is None:
         return Advice("unsure", "The least cost needs your prices.", "Enter them under Costs, below.")
-    said = on_target(answer.tuning)
+    # The first screen names one threshold. The observed one is under "Other thresholds".
+    said = on_target(replace(answer.tuning, observed=answer.tuning.recommended))
     if answer.question.is_suggestion:
         return replace(said, detail=f"{said.detail} The target is only a suggestion: set your own.")
     return said
@@ -107,6 +108,8 @@ def on_target(tuning: Tuning) -> Advice:
         )
         if safe.threshold != observed.threshold:
             detail += f" {here}, {seen} {_gives(observed, tuning)}, but leaves no room for chance."
+        if tuning.mode == "automate" and safe.coverage == 1:
+            return Advice("good", "Accepting everything is safe.", detail)
         return Advice("good", f"A threshold of {threshold_text(safe.threshold)} is safe.", detail)
     why = tuning.caveat or f"there are too few {'independent ' * tuning.in_units}cases to tell"
     detail = f"{here}, {seen} {does} and {_gives(observed, tuning)}. New cases may do worse: {why}."
