@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import Floats
+from cutline.metrics.goals import GOALS
 from cutline.metrics.stops import choose_stops
 from cutline.metrics.sweep import Sweep
 from cutline.metrics.targets import Target
@@ -38,7 +39,8 @@ def ladder_for(asked: Answer, most_stops: int) -> Ladder:
     own, question = asked.cases.analysis, asked.question
     assert question.goal is not None
     rungs = {}
-    for goal in dict.fromkeys([*_GOALS[own.mode], question.goal]):
+    offered = [goal for goal in _GOALS[own.mode] if own.recall_is_known or not GOALS[goal].needs_recall]
+    for goal in dict.fromkeys([*offered, question.goal]):
         values = {round(percent / 100, 6) for percent in _PERCENTS.get(goal, ())}
         values |= {question.value} if goal == question.goal and goal in _PERCENTS else set()
         rungs[goal] = [tune(own, Target(goal, value, question.confidence)) for value in sorted(values)]

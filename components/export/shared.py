@@ -51,6 +51,8 @@ class SharedAnswer:
 
     @property
     def heading(self) -> str:
+        if self.answer.models and not self.title.strip():
+            return "How the models compare"
         return self.title.strip() or f"How well the classifier does on {self.origin.name}"
 
     @cached_property

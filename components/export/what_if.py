@@ -12,6 +12,7 @@ from cutline.components.words.terms import AT_SHARE, accepts_everything, goal_wo
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import Floats
+from cutline.metrics.checking import counts_at_each
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.goals import GOALS
 from cutline.metrics.ladder import Ladder
@@ -40,23 +41,27 @@ def pick_of(tuning: Tuning | None) -> dict[str, Any]:
     return {"verdict": verdict, "why": why, "threshold": best.threshold if best else None}
 
 
-def view_of(analysis: Analysis, thresholds: Floats) -> dict[str, Any]:
+def view_of(own: Analysis, analysis: Analysis, thresholds: Floats) -> dict[str, Any]:
     """The counts, texts and charts at one share of positives."""
     curve = analysis.sweep.at_each(thresholds)
     work = {"reviews": analysis.reviews(curve).tolist(), "missed": analysis.missed(curve).tolist()}
+    if (bias := analysis.sweep.bias) is not None:
+        work["unjudged"] = (curve.thresholds <= bias.floor).tolist()
     has_own = analysis.start.threshold is None
     return {
         "share": analysis.positive_share,
         "stops": stop_table(analysis, thresholds, with_report=True) | work,
         "own": stop_table(analysis, None, with_report=True) if has_own else None,
         "totals": totals(analysis),
+        "decisionCounts": counts_at_each(own, thresholds, analysis.positive_share),
         "constants": constants(analysis),
         "figures": page_figures(analysis, thresholds),
     }
 
 
 def _takes_a_share(own: Analysis) -> bool:
-    return own.positive is not None and bool(own.sweep.hits.total and own.sweep.errors.total)
+    has_both = bool(own.sweep.hits.total and own.sweep.errors.total)
+    return own.positive is not None and has_both and own.recall_is_known
 
 
 def what_if_data(asked: Answer, ladder: Ladder) -> dict[str, Any]:
@@ -82,8 +87,9 @@ def what_if_data(asked: Answer, ladder: Ladder) -> dict[str, Any]:
     at_a_stop = replace(question.with_one_threshold(ladder.stops.item(0)), goal=None)
     decision = replace(asked, question=at_a_stop).decision
     return {
-        "views": [view_of(one, ladder.stops) for one in dict.fromkeys([own, asked.analysis])],
+        "views": [view_of(own, one, ladder.stops) for one in dict.fromkeys([own, asked.analysis])],
         "scores": [float(str(score)) for score in sweep.scores] if holds_all else None,
+        "hasFairLabels": own.recall_is_known,
         "positiveCode": own.code,
         "goals": goals,
         "sent": {
@@ -162,6 +168,7 @@ def brief_context(asked: Answer, data: dict[str, Any]) -> dict[str, Any]:
         prices.setdefault("miss", "A miss costs")
     own = asked.cases.analysis
     return {
+        "counts_work": own.recall_is_known,
         "card": card,
         "volume": count(volume),
         "outcomes": outcomes,

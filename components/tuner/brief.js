@@ -43,7 +43,7 @@ export class Brief {
       this.hasFollowed = this.data.opening.origin === "recommended";
       this.answer(false);
     };
-    const file = () => `${JSON.stringify(decisionOf(this.data, this.form.asked, this.tuner.row, this.standing), null, 2)}\n`;
+    const file = () => `${JSON.stringify(decisionOf(this.data, this.view, this.form.asked, this.tuner.row, this.standing), null, 2)}\n`;
     one(document, ".cl-copy-sentence").onclick = () => this.copy(one(document, ".cl-choice").textContent);
     one(document, ".cl-copy-decision").onclick = () => this.copy(file());
     one(document, ".cl-save-decision").onclick = () => save("cutline-decision.json", URL.createObjectURL(new Blob([file()])));
@@ -134,7 +134,9 @@ export class Brief {
       const y = Math.min(Math.sqrt(limit), layout.yaxis.range[1]);
       const note = { ...label, y, yanchor: y < layout.yaxis.range[1] * 0.85 ? "bottom" : "top", text: fill(label.text, { limit: typedPercent(limit) }) };
       const shapes = [{ ...zone, y1: y }, ...(y < layout.yaxis.range[1] ? [{ ...rule, y0: y, y1: y }] : [])];
-      return { data, layout: { ...layout, shapes, annotations: [...layout.annotations, note] } };
+      const isHigh = y > layout.yaxis.range[1] * 0.55;
+      const notes = layout.annotations.map((/** @type {any} */ one) => (one.name === "tie" && isHigh ? { ...one, y: 0.15 } : one));
+      return { data, layout: { ...layout, shapes, annotations: [...notes, note] } };
     };
     return { ...figures, inverted: marked(figures.inverted), by_coverage: marked(figures.by_coverage) };
   }
@@ -181,7 +183,7 @@ export class Brief {
     write(one(echo, "b"), headline);
     document.body.dataset.moved = String(!isAsSent || asked.share !== data.sent.share);
 
-    const buys = this.showOutcomes(row, values);
+    const buys = data.hasFairLabels ? this.showOutcomes(row, values) : [];
     const badge = isAtPick && verdict.badge ? ` (${verdict.badge.toLowerCase()})` : "";
     const chosen = fill(threshold === null ? words.chosenOwn : this.tuner.isNoThreshold(row) ? words.chosenAll : words.chosen, { ...values, badge });
     const judged = pick.threshold === null && leads ? `${headline} ${detail}` : detail;

@@ -44,6 +44,11 @@ const MERITS = {
 
 /** @param {View} view @param {import("./types.js").Row} row @param {Asked} asked */
 export function meets(view, row, asked) {
+  const { table, index } = row;
+  if (table.coverage && asked.goal === "min_coverage") return table.coverage[index] >= asked.value;
+  if (table.unjudged && asked.goal in LIMITS) {
+    if (asked.goal !== "max_error" || table.unjudged[index] || !(table.hits[index] + table.errors[index])) return false;
+  }
   return LIMITS[asked.goal]?.(countsAt(view, row), view.totals, asked) ?? true;
 }
 
@@ -68,6 +73,7 @@ export function recommend(data, view, asked) {
   if (deciding(asked) === deciding(sent)) return data.opening.pick;
   const rung = goal.rungs.find(({ value }) => value === asked.value);
   if (rung && (asked.share === null || goal.atAnyShare)) return rung;
+  if (!data.hasFairLabels) return data.opening.pick;
   if (asked.goal === "cost" && !asked.costs) return { verdict: "unpriced", why: "", threshold: null };
   const { stops } = view;
   const best = bestStop(view, asked, data.positiveCode !== null);
@@ -79,19 +85,18 @@ export function recommend(data, view, asked) {
 }
 
 /** The decision file, as `Answer.decision` would make it.
- * @param {import("./types.js").WhatIf} data @param {Asked} asked @param {import("./types.js").Row} row
+ * @param {import("./types.js").WhatIf} data @param {View} view @param {Asked} asked @param {import("./types.js").Row} row
  * @param {{isSafe: boolean, isMet: boolean}} standing */
-export function decisionOf(data, asked, { table, index }, { isSafe, isMet }) {
-  const [{ stops, totals }] = data.views;
+export function decisionOf(data, view, asked, { table, index }, { isSafe, isMet }) {
   const { goal, value, costs, share } = asked;
-  const volume = asked.volume ?? (data.goals[goal].unit === "cases" ? totals.cases : null);
+  const volume = asked.volume ?? (data.goals[goal].unit === "cases" ? view.totals.cases : null);
   const binds = (isMet || !asked.isSuggestion) && (goal !== "cost" || costs);
   return {
     ...data.decision,
     threshold: table.thresholds?.[index],
     target: binds ? { goal, value, confidence: data.confidence, costs, positive_share: share, volume } : null,
     assured: isSafe,
-    counts: { hits: stops.hits[index], misses: stops.errors[index], base: totals.base },
+    counts: view.decisionCounts[index],
     positive_share: share,
   };
 }

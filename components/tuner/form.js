@@ -31,7 +31,7 @@ export class Form {
     this.asked = this.data.sent;
     const { goal, value, volume, share, costs } = this.asked;
     this.values = { [goal]: value };
-    boxes.volume.value = volume === null ? "" : count(volume);
+    if (boxes.volume) boxes.volume.value = volume === null ? "" : count(volume);
     if (boxes.share) boxes.share.value = share === null ? "" : typedPercent(share).slice(0, -1);
     for (const box of this.prices) box.value = String(costs?.[/** @type {"miss"} */ (box.name)] || "");
     this.showGoal(goal);

@@ -18,6 +18,8 @@ export class Marker {
     this.tuner = tuner;
     /** @type {{text: HTMLElement, x: number, y: number}[]} */
     this.ticks = [];
+    /** @type {{left: number, right: number, top: number, bottom: number}[]} */
+    this.notes = [];
   }
 
   /** Measured once a drawing, so that a move needs no layout. */
@@ -27,6 +29,17 @@ export class Marker {
       const { x, y, width, height } = text.getBoundingClientRect();
       return { text, x: x + width / 2 - corner.left, y: y + height / 2 - corner.top };
     });
+    this.notes = all(this.plot.graph, ".annotation text").map((text) => {
+      const { left, right, top, bottom } = text.getBoundingClientRect();
+      return { left: left - corner.left - 2, right: right - corner.left + 2, top: top - corner.top, bottom: bottom - corner.top };
+    });
+    this.notes.sort((first, second) => first.left - second.left);
+  }
+
+  /** A level line, broken where it would strike through a note. @param {number} from @param {number} to @param {number} y */
+  across(from, to, y) {
+    const crossed = this.notes.filter(({ left, right, top, bottom }) => top < y && y < bottom && right > from && left < to);
+    return `M${from},${y}${crossed.map(({ left, right }) => `H${Math.max(left, from)}M${Math.min(right, to)},${y}`).join("")}H${to}`;
   }
 
   get layout() {
@@ -99,9 +112,9 @@ export class Marker {
     const { left, right, bottom } = this.box;
     const cut = this.pixel("yaxis2", interpolate(table.thresholds?.[index] ?? NaN, scores, places));
     return [
-      this.guide(`M${left},${y}H${x}`, "wrong"),
+      this.guide(this.across(left, x, y), "wrong"),
       this.guide(`M${x},${Math.min(y, cut)}V${bottom}`, "right"),
-      this.guide(`M${x},${cut}H${right}`, "threshold"),
+      this.guide(this.across(x, right, cut), "threshold"),
       this.dot(x, cut, "threshold"),
       this.dot(x, y, "wrong"),
       this.label(table.texts.error[index], left - 2, y, 1, "wrong"),

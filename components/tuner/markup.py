@@ -63,6 +63,7 @@ def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, 
     return {
         "terms": terms.terms_for(analysis),
         "values": constants(analysis) | row_texts(table, index),
+        "knows_recall": analysis.recall_is_known,
         "form": terms.sentence_form(analysis, table["thresholds"] and table["thresholds"][index]),
         "matrix": matrix_context(analysis, table["cells"][index]),
     }

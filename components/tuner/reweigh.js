@@ -107,6 +107,8 @@ export function viewAt({ views, positiveCode, errorAxis, words }, share) {
     stops,
     own: view.own && reweighedTable(view.own, factors, positiveCode, totals, picture),
     totals,
+    // Python works out the error rate at this share when it checks the decision.
+    decisionCounts: view.decisionCounts.map((counts) => Object.fromEntries(Object.entries(counts).filter(([key]) => !key.startsWith("error_rate")))),
     constants: { ...view.constants, at_share, base: count(totals.base), picture: count(picture) },
     figures: reweighedFigures(view.figures, stops, totals, errorAxis),
   };

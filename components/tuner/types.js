@@ -9,6 +9,7 @@
  * @property {number[][]} [dots]
  * @property {{right: number[][], wrong: number[][]}} [classSteps] From the highest threshold down.
  * @property {number[]} [support]
+ * @property {boolean[]} [unjudged] Where the labels are no fair sample: the stops that they say nothing of.
  * @property {number[]} [reviews] Cases that a person sees.
  * @property {number[]} [missed] Cases that end without their true class.
  *
@@ -21,7 +22,7 @@
  * @property {Totals} totals
  * @property {Record<string, string>} constants
  *
- * @typedef {Model & {share: number | null, own: StopTable | null, figures: Record<string, Figure>}} View
+ * @typedef {Model & {share: number | null, own: StopTable | null, decisionCounts: Record<string, number>[], figures: Record<string, Figure>}} View
  *   The shared page's model at one share of positives. Null is the file's own.
  * @typedef {{false_alarm: number, miss: number, review: number}} Costs
  * @typedef {{goal: string, value: number, share: number | null, volume: number | null, costs: Costs | null, isSuggestion: boolean}} Asked
@@ -38,6 +39,7 @@
  * @typedef {object} WhatIf export/what_if.py makes it.
  * @property {View[]} views The file's own share comes first.
  * @property {number[] | null} scores Every score, where the stops hold them all.
+ * @property {boolean} hasFairLabels Without them, only the ladder has answers, and no workload is known.
  * @property {number | null} positiveCode
  * @property {Record<string, Goal>} goals
  * @property {Asked} sent

@@ -11,13 +11,15 @@ _COLUMNS = {"Precision": "precision", "Recall": "recall", "F1": "f1"}
 def weakest_first(report: Report) -> list[int]:
     """Positions in `report.classes`, by F1. Among equals, the class with more cases matters more."""
     rows = report.classes
-    return sorted(range(len(rows)), key=lambda at: (rows[at].f1, -rows[at].support))
+    return sorted(range(len(rows)), key=lambda at: (rows[at].f1 or 0, -rows[at].support))
 
 
 def shades(report: Report) -> dict[str, list[float]]:
     """By column: how weak each class is, from 0 (not at all) to 1."""
 
-    def depth(value: float, usual: float) -> float:
+    def depth(value: float | None, usual: float | None) -> float:
+        if value is None or usual is None:
+            return 0
         bar = max(usual - _MARGIN, _POOR)
         return min(0.1 + (bar - value) * 3, 1) if value < bar else 0
 
@@ -30,6 +32,8 @@ def shades(report: Report) -> dict[str, list[float]]:
 
 def on_weakest(report: Report) -> str:
     how = "Click a heading to sort."
+    if any(row.f1 is None for row in report.classes):
+        return how
     if not any(map(any, shades(report).values())):
         return f"No class lags behind the others. The weakest comes first. {how}"
     row = report.classes[weakest_first(report)[0]]

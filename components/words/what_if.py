@@ -3,9 +3,10 @@
 from typing import Literal
 
 from cutline.components.words.formats import count, percents_apart, typed_percent
+from cutline.metrics.left_out import BIASED, WAY_OUT
 from cutline.metrics.tuning import Tuning
 
-Verdict = Literal["safe", "unassured", "best", "unmet", "unpriced"]
+Verdict = Literal["safe", "unassured", "best", "unmet", "unknown", "unpriced"]
 Origin = Literal["recommended", "everything", "proposed", "start", "own", "moved"]
 
 VERDICTS: dict[Verdict, dict[str, str]] = {
@@ -34,6 +35,13 @@ VERDICTS: dict[Verdict, dict[str, str]] = {
         "detail": "{why}",
         "aside": "No threshold {does}. {why}",
     },
+    "unknown": {
+        "tone": "bad",
+        "badge": "",
+        "headline": "These cases cannot show which threshold {does}.",
+        "detail": "{why}",
+        "aside": "These cases cannot show which threshold {does}. {why}",
+    },
     "unpriced": {
         "tone": "unsure",
         "badge": "",
@@ -60,7 +68,7 @@ PHRASES = {
     "back": "Back to the recommended threshold",
     "threshold": "A threshold of {threshold}",
     "use": "Use {threshold}",
-    "cheapest": "Use the cheapest threshold, {cheapest}: it costs {least}",
+    "cheapest": "Use the cheapest: {cheapest} costs {least}",
     "saves": "{saving} less than {nothing}",
     "loses": "{saving} more than {nothing}",
     "chosen": "Use a threshold of {threshold}{badge}.",
@@ -69,7 +77,7 @@ PHRASES = {
     "noThreshold": "Accepting everything",
     "chosenOwn": "Keep the model’s own predictions.",
     "forecast": "In {volume} cases{at_share}, expect about {outcomes}.",
-    "bill": "That costs about {cost}, {change}. Prices: {prices}.",
+    "bill": "That costs about {cost}, which is {change}. Prices: {prices}.",
     "ofVolume": "{value} of {volume} cases",
 }
 
@@ -77,6 +85,8 @@ PHRASES = {
 def verdict_of(tuning: Tuning) -> tuple[Verdict, str]:
     """With the reason, where it is not safe."""
     target = tuning.target
+    if tuning.recommended is None and tuning.caveat == BIASED:
+        return "unknown", f"{BIASED.capitalize()}. {WAY_OUT}"
     if tuning.recommended is None:
         floor = tuning.lowest_error_rate
         if target.goal != "max_error" or floor is None:
@@ -84,9 +94,9 @@ def verdict_of(tuning: Tuning) -> tuple[Verdict, str]:
         return "unmet", PHRASES["floor"].format(floor=percents_apart(floor, target.value)[0])
     if tuning.safe or not target.kind.assurance:
         return "safe" if tuning.safe else "best", ""
-    why = f"{tuning.caveat or 'there are too few cases to tell'}."
+    why = (tuning.caveat or f"there are too few {'independent ' * tuning.in_units}cases to tell") + "."
     if tuning.more_cases:
-        why += f" It would take about {count(tuning.more_cases)} more checked cases."
+        why += f" It would take about {count(tuning.more_cases)} more labelled cases."
     return "unassured", why
 
 

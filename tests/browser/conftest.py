@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 _PATIENCE = 90_000
 """Milliseconds. Only a failing test waits this long, and a busy machine must not fail one."""
+_NO_PLOTLY = "globalThis.cutlinePlotly = {installing: true}"
+"""Loading plotly.js takes most of a page's time, so a test of words and numbers does without."""
 expect.set_options(timeout=_PATIENCE / 3)
 
 
@@ -29,7 +31,7 @@ def visit(browser):
     """Open an address. The test fails if the page throws, shows a traceback or asks for anything else."""
     pages, problems = [], []
 
-    def visit(url, width=1440, height=900, **options):
+    def visit(url, width=1440, height=900, script=None, **options):
         page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         page.set_default_timeout(_PATIENCE)
         home = (url.split("?")[0], "data:", "blob:")
@@ -39,6 +41,8 @@ def visit(browser):
         )
         page.on("pageerror", problems.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
+        if script:
+            page.add_init_script(script)
         page.goto(url)
         pages.append(page)
         if url.startswith("http"):
@@ -64,11 +68,18 @@ def uploaded(visit, server, write):
 
 @pytest.fixture
 def shared(visit, tmp_path):
-    def shared(evaluation, *arguments, browser=None, **options):
+    def shared(evaluation, *arguments, browser=None, charts=True, **options):
         evaluation.save(tmp_path / "report.html", *arguments, **options)
-        page = visit((tmp_path / "report.html").as_uri(), offline=True, **(browser or {}))
+        page = visit(
+            (tmp_path / "report.html").as_uri(),
+            script=None if charts else _NO_PLOTLY,
+            offline=True,
+            **(browser or {}),
+        )
         if (browser or {}).get("java_script_enabled", True):
-            page.wait_for_function("() => !document.querySelector('.cl-frame:not([data-drawn])')")
+            page.locator(".cl-choice:not(:empty)").wait_for()
+            if charts:
+                page.wait_for_function("() => !document.querySelector('.cl-frame:not([data-drawn])')")
         return page
 
     return shared

@@ -18,6 +18,7 @@ def test_the_report(visit, server):
     expect(finding(page)).to_contain_text(f"{expected.right:,} of 2,301")
     expect(page.locator(".cl-plot")).to_contain_text("False alarm · FP")
     assert pd.read_csv(download(page, "Report as CSV")).F1[1] == expected.classes[1].f1
+    expect(page.get_by_text("“spam” needs attention first")).to_be_visible()
     click(page, "Share of row", "radio")
     assert pd.read_csv(download(page, "Whole matrix as CSV")).spam[1] == expected.classes[1].recall
 
@@ -81,6 +82,12 @@ def test_share_gives_the_page_and_the_workbook_at_the_threshold_on_screen(upload
     assert assert_shows(shared, cutline.load(binary())) == 0.77
     rows = openpyxl.load_workbook(download(page, "Excel workbook"))["Summary"].values
     assert ("Threshold", 0.77) in [row[:2] for row in rows]
+    again = []
+    page.on("download", lambda started: again.append(started))
+    page.keyboard.press("Escape")
+    click(page, "Share")
+    expect(page.get_by_label("Title")).to_have_value("Typed just before the click")
+    assert not again
 
 
 def test_users_text_stays_text_in_every_tab(uploaded):

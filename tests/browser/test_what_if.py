@@ -1,6 +1,7 @@
 """The shared page's answers are Python's, for questions that Python was never asked."""
 
 import json
+from functools import partial
 
 import pytest
 from made_up import SPAM, WEAK_DIGITS, binary, top_one
@@ -12,6 +13,7 @@ from cutline.components.export.records import decision_file
 from cutline.components.tuner.table import constants, row_texts, stop_table
 from cutline.components.words import formats
 from cutline.metrics.answer import Answer
+from cutline.metrics.checking import _with_error_rate_at
 from cutline.metrics.question import Question
 
 ASK = """boxes => {
@@ -22,11 +24,16 @@ ASK = """boxes => {
   const parts = [".cl-badge", ".cl-bill b", ".cl-copied"];
   const [badge, bill, copied] = parts.map(part => document.querySelector(part));
   document.querySelector(".cl-copy-decision").click();
-  return {badge: badge.textContent, cost: bill.textContent, decision: JSON.parse(copied.value)};
+  return {badge: badge.textContent, cost: bill?.textContent, decision: JSON.parse(copied.value)};
 }"""
 RUNGS = "() => [...document.querySelector('[name=rung]').options].map(option => Number(option.value))"
 TEXTS = """() => Object.fromEntries(
   [...document.querySelectorAll("[data-text]")].map(one => [one.dataset.text, one.textContent]))"""
+
+
+@pytest.fixture
+def shared(shared):
+    return partial(shared, charts=False)
 
 
 def ask(page, **boxes):
@@ -35,7 +42,11 @@ def ask(page, **boxes):
 
 def assert_same_decision(said, found, **question):
     answer = Answer(found.reading, Question(**question))
-    assert said["decision"] == json.loads(decision_file(answer.decision))
+    theirs, ours = dict(said["decision"]), json.loads(decision_file(answer.decision))
+    counts, expected = theirs.pop("counts"), ours.pop("counts")
+    assert theirs == ours
+    # Part of the counts is left for Python to work out, at a share that only the reader chose.
+    assert _with_error_rate_at(counts, ours["positive_share"]) == pytest.approx(expected)
     return answer
 
 
@@ -69,7 +80,7 @@ def test_every_rung_is_what_python_would_decide(frame, shares, shared):
 @pytest.mark.parametrize("share", [None, 0.03])
 def test_prices_volume_and_share_move_the_threshold_and_the_money(share, shared):
     found = cutline.load(binary(20_000))
-    page = shared(found)
+    page = shared(found, charts=share is not None)
     for prices in ((1, 20, 0), (7, 2.5, 0.5), (1500, 1, 0)):
         costs = cutline.Costs(*prices)
         typed = {name: f"{price:,}" for name, price in vars(costs).items()}
@@ -123,6 +134,16 @@ def test_nothing_is_called_recommended_unless_it_was(shared):
     page = shared(cutline.load(SPAM))
     expect(page.locator(".cl-verdict")).to_contain_text("only a suggestion")
     expect(page.locator(".cl-back")).to_have_text("Use 0.674")
+
+
+def test_with_only_flagged_cases_labelled_no_workload_is_made_up(shared):
+    frame = binary(20_000)
+    found = cutline.load(frame.assign(actual=frame.actual.where(frame.score > 0.5)), blank_truth="unlabelled")
+    page = shared(found, charts=True)
+    assert not page.locator("[data-outcome], [data-price], [name=share]").count()
+    assert_same_decision(ask(page, rung=0.1), found, goal="max_error", value=0.1)
+    page.get_by_role("slider").press("Home")
+    expect(page.locator(".cl-verdict")).to_contain_text("This misses the target")
 
 
 def test_a_box_that_cannot_be_read_changes_nothing_and_says_so(shared):
