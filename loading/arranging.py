@@ -10,6 +10,7 @@ from cutline.loading.options import Options
 from cutline.loading.roles import layouts
 from cutline.loading.roles.profile import Profile
 from cutline.loading.roles.truth import STRONG, truth_hint
+from cutline.loading.summary_format import CEILING
 from cutline.loading.tables import reshape
 from cutline.loading.tables.formats import open_table, with_telling_indexes
 from cutline.loading.tables.table import Table
@@ -82,6 +83,10 @@ def arranged(opened: Arranged, options: Options, known: Sequence[str] = ()) -> A
 
 def rows_asked_for(table: Table, options: Options) -> Table:
     conditions = [Condition.of(text, table.columns) for text in options.where or ()]
+    if CEILING in table.columns:
+        score = table.columns[table.columns.index(CEILING) - 1]
+        if any(one.column in (score, CEILING) for one in conditions):
+            raise InputError("A summary has only ranges of the score. Give that condition to summarize.")
     return kept_where(table, conditions) if conditions else table
 
 

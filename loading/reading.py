@@ -140,6 +140,7 @@ def roles_of(
         options = replace(options, truth=(ONE_HOT_TRUTH,), prediction=None)
     stored = summary_format.stored_roles(table)
     if summary_format.COUNT in table.columns:
+        summary_format.require_possible(options)
         weight = summary_format.WEIGHT if summary_format.WEIGHT in table.columns else ""
         options = replace(options.over(stored.options), count=summary_format.COUNT, weight=weight)
     try:

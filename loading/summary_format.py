@@ -2,7 +2,7 @@
 
 import json
 
-from cutline.loading.options import Options
+from cutline.loading.options import ABOUT, Options
 from cutline.loading.roles.roles import Roles
 from cutline.loading.tables.table import Table
 from cutline.loading.tables.view import View
@@ -16,6 +16,21 @@ CEILING = "cutline_range_top"
 READING = "cutline_reading"
 """In one row, as JSON: the format's version, and how the rows were read. Version 1 has no such column."""
 VERSION = 2
+_POSSIBLE = {
+    *("truth", "prediction", "scores", "score_of", "positive", "mode", "weight", "count", "unit"),
+    *("labels", "variants", "blank_truth", "blank_prediction", "where", "model"),
+    *("sheet", "encoding", "separator"),
+}
+
+
+def require_possible(options: Options) -> None:
+    """A summary holds counts, and no rows. Any option that is not known to do without them is refused."""
+    for name, value in options.said().items():
+        if value and name not in _POSSIBLE:
+            raise InputError(
+                f"A summary keeps only counts of cases, so it cannot use the option {ABOUT[name].flag}. "
+                "Leave that out, or read the rows themselves."
+            )
 
 
 def stored_roles(table: Table) -> Roles:

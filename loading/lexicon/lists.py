@@ -86,7 +86,7 @@ def separator_in(texts: Sequence[str], named: Collection[str] = (), *, told: boo
         return BRACKETS if told or quoted or parted or (Items.of(cells, BRACKETS).sizes != 1).any() else None
     alone = set(map(spelling, cells))
     for separator in _SEPARATORS:
-        if lists := [cell for cell in cells if separator in cell and loose(cell) not in named]:
+        if lists := [cell for cell in cells if separator in cell and not (named and loose(cell) in named)]:
             items = Items.of(lists, separator)
             parts, spaced = items.labels.tally, separator == " "
             known = [part for part in parts if loose(part) in named or (not spaced and part in alone)]

@@ -14,6 +14,8 @@ from cutline.metrics.errors import InputError, listed, quoted
 SCORE = ("probability", "confidence", "score", "raw")
 TRUTH = ("true", "actual")
 CLASS = ("label", "target")
+OWN = "cutline_"
+"""The start of the columns that Cutline writes."""
 _ROLES = frozenset({*SCORE, *TRUTH, *CLASS, "prediction", "output", "model", "filler"})
 
 _KINDS = {unaccented(word): kind for kind, words in TABLES["names"].items() for word in words.split()}
@@ -122,6 +124,10 @@ def find_column(name: str, columns: Collection[str], prefix: str = "") -> str:
         if wanted in columns:
             return wanted
     alike = [column for column in columns if loose(column) == loose(name)]
+    if not alike and f"{OWN}count" in columns:
+        raise InputError(
+            f"This summary has no column {quoted(name)}. To keep it, summarize the rows again by it."
+        )
     if len(alike) != 1:
         raise InputError(f"There is no column {quoted(name)}. Pick one of {listed(columns, 30)}.")
     return alike[0]

@@ -82,6 +82,8 @@ def _with_one_column(
         return find_classes(tallies, options, named, known, separator, noted)
 
     seen = classes_with(next(iter(predictions), None), Notes()).labels
+    if not seen:
+        raise InputError(f"Column {quoted(truth.title)} has no true classes in it. Fill it, or pick another.")
     model, *rivals = find_models(profile, truth, predictions, seen, options, notes)
     profile.whole.expect(values=model.scores.titles)
     classes = classes_with(model.prediction, notes)

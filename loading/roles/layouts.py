@@ -11,6 +11,7 @@ from cutline.loading.lexicon.names import CLASS, find_column, name_of, part_of
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import Options
 from cutline.loading.roles import several_labels
+from cutline.loading.roles.evidence import agreement
 from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.truth import STRONG, WEAK, truth_hint
 from cutline.metrics.errors import counted, listed, quoted
@@ -71,6 +72,7 @@ def _stacks(profile: Profile, keys: Sequence[Column]) -> list[Stack]:
         and truth_hint(one) < WEAK
         and not one.has_fractions
         and not one.is_row_number
+        and not (one.never_repeats and one.holds_prose)  # too costly to read on the chance
         if one.name.has("id", "unit")
         or (one.distinct > max(8, one.size / (2 * max(key.distinct for key in keys))) and not one.is_numeric)
     ]
@@ -186,6 +188,11 @@ def find_rows_for_each_class(profile: Profile, known: Sequence[str]) -> Stack | 
         if one.title in is_known
         or _shares_classes(one, columns)
         or (one.name.has(*CLASS, "topic") and not one.is_yes_or_no)
+    ]
+    # With two rows a case or more, at most half of them could name its true class.
+    truths = [one for one in columns if keys and truth_hint(one) >= STRONG and one.could_be_labels][:3]
+    keys = [
+        key for key in keys if all(agreement(key, one).strength < 0.6 for one in truths if one is not key)
     ]
     for stack in _stacks(profile, keys):
         sample, key = stack.sample, stack.sample[stack.key]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.loading.lexicon.names import SCORE
+from cutline.loading.lexicon.names import OWN, SCORE
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import Options
 from cutline.loading.roles import evidence
@@ -165,7 +165,7 @@ def find_models(
     standings = {}
     if options.scores is None or options.prediction is None:
         taken = [truth.title, options.weight, options.count, *(one.title for one in predictions)]
-        free = [one for one in profile.besides(taken) if not one.title.startswith("cutline_")]
+        free = [one for one in profile.besides(taken) if not one.title.startswith(OWN)]
         sets = score_sets(free, classes, has_guesses=bool(predictions))
         standings = {one: _standing(one, truth, predictions) for one in sets}
     if options.scores is None:

@@ -20,6 +20,7 @@ from cutline.loading.lexicon.numbers import numbers_in, rank_of, vectors_in
 from cutline.metrics.arrays import Floats, Ints
 
 _FEW = 30
+_LONGEST_LABEL = 200
 
 
 class Whole(Protocol):
@@ -136,6 +137,10 @@ class Column:
     @cached_property
     def holds_dates(self) -> bool:
         return bool(self.examples) and all(map(DATE.fullmatch, self.examples))
+
+    @property
+    def holds_prose(self) -> bool:
+        return sum(map(len, self.examples)) > _LONGEST_LABEL * len(self.examples)
 
     @cached_property
     def holds_lists(self) -> bool:

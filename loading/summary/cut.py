@@ -31,7 +31,8 @@ def with_the_cut_score(remote: Remote, roles: Roles) -> tuple[Any, str, bool]:
         ((owner, score),) = scores.items()
         scale = _scale(remote, roles)
         # Rounded as `opposite` rounds, so that a threshold of 0.2 accepts 1 - 0.8.
-        other = ((1 - score) * 1e14 + 0.5).floor() / 1e14 if scale == "probability" else score * -1
+        places = 1e7 if remote.is_narrow((options.scores or ())[0]) else 1e14
+        other = ((1 - score) * places + 0.5).floor() / places if scale == "probability" else score * -1
         if answers:
             code = classes.index(owner)
             frame = frame.with_columns(

@@ -24,7 +24,6 @@ from cutline.loading.tables.source import Source
 from cutline.loading.tables.stored import PartTable, Stored, in_turn
 from cutline.metrics.errors import InputError, quoted
 
-_LONGEST_LABEL = 200
 _SECONDS_BETWEEN_REPORTS = 2
 
 
@@ -110,11 +109,7 @@ class _Spool:
         measures = [
             one.title for one in columns if one.is_numeric and one.has_fractions and not one.could_be_labels
         ]
-        texts = [
-            one.title
-            for one in columns
-            if one.title not in measures and max(map(len, one.examples), default=0) < _LONGEST_LABEL
-        ]
+        texts = [one.title for one in columns if one.title not in measures and not one.holds_prose]
         cells = whole.read(
             at, {title: "values" if title in measures else "found" for title in (*texts, *measures)}
         )
@@ -123,9 +118,7 @@ class _Spool:
             if one.title in cells and (one.is_numeric or one.is_in_words):
                 refuse = partial(self._note, part, one.title)
                 numbers = numbers_in(cells[one.title], refuse, whole=one.title == self._options.count)
-                typed[one.title if one.title in measures else AS_NUMBER + one.title] = pa.array(
-                    numbers, pa.float64()
-                )
+                typed[one.title if one.title in measures else AS_NUMBER + one.title] = pa.array(numbers)
         return pa.table({title: typed[title] for title in (*whole.columns, *typed) if title in typed})
 
     def _note(self, part: PartTable, title: str, bad: Any, cause: str) -> None:

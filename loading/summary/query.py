@@ -24,7 +24,7 @@ from cutline.loading.roles.profile import Profile
 from cutline.loading.roles.roles import Roles
 from cutline.loading.summary.cut import ANSWER, SCORE, with_the_cut_score
 from cutline.loading.summary.ranges import count_by_range
-from cutline.loading.summary.remote import Remote, collected
+from cutline.loading.summary.remote import Remote, as_typed, collected
 from cutline.loading.summary_format import CEILING, COUNT, READING, WEIGHT
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.where import Condition
@@ -81,7 +81,9 @@ def summarize(
     columns |= {title: texts_in(found[title]) for title in groups}
     keys = list(columns)
     if options.scores:
-        columns |= {new[1]: found[SCORE], CEILING: found[CEILING]}
+        ends = {new[1]: found[SCORE], CEILING: found[CEILING]}
+        is_narrow = all(map(remote.is_narrow, options.scores))
+        columns |= {name: as_typed(end) if is_narrow else end for name, end in ends.items()}
         keys = [new[1], CEILING, *keys]
     amounts = {name: np.asarray(found[name], float) for name in (COUNT, WEIGHT) if name in found}
     counts = pd.DataFrame(columns | amounts)
@@ -117,6 +119,7 @@ def summarize(
 
 def _rows_and_roles(remote: Remote, options: Options, notes: Notes) -> tuple[Remote, Roles]:
     """As `arranging` and `reading` find them for a table."""
+    summary_format.require_possible(options)
     if COUNT in remote.columns:
         raise InputError("This is a summary already. Open it as it is.")
     if not len(remote.sample[remote.columns[0]]):
@@ -138,6 +141,7 @@ def _rows_and_roles(remote: Remote, options: Options, notes: Notes) -> tuple[Rem
     roles = find_roles(profile, replace(options, where=None))
     if roles.doubts:
         raise UnsureError(roles.doubts)
+    summary_format.require_possible(roles.options)
     if roles.options.labels == "several":
         raise InputError("A summary needs one label a case. Summarize each label's own two columns.")
     if roles.in_one_cell:

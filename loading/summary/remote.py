@@ -18,6 +18,7 @@ from cutline.loading.tables.frames import in_arrow
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.table import SAMPLE_ROWS, spread
 from cutline.loading.tables.where import ORDERS, Condition
+from cutline.metrics.arrays import Floats
 from cutline.metrics.errors import InputError, listed, quoted
 
 AS_NUMBER = "cutline_number "
@@ -32,6 +33,11 @@ def collected(query: Any) -> dict[str, Any]:
         return {name: in_arrow(cells) for name, cells in found.to_native().items()}
     table = found.to_arrow()
     return dict(zip(table.column_names, table.columns, strict=True))
+
+
+def as_typed(numbers: Any) -> Floats:
+    """Widened float32 as its shortest decimals, so that a threshold of 0.7 still accepts its 0.7."""
+    return np.asarray(pa.array(np.asarray(numbers, np.float32)).cast(pa.string()).cast(pa.float64()))
 
 
 class Remote:
@@ -82,7 +88,7 @@ class Remote:
         """An expression for a column as floats, with null where a cell is missing."""
         if name in self._faults:
             raise self._faults[name]
-        stored = AS_NUMBER + name if AS_NUMBER + name in self._types else name
+        stored = self._as_number(name)
         if not self._types[stored].is_numeric() and self._types[stored] != nw.Boolean:
             raise InputError(
                 f"Column {quoted(name)} must be stored as numbers for a summary. Convert it first."
@@ -90,6 +96,12 @@ class Remote:
         number = nw.col(stored).cast(nw.Float64)
         # Not `is_nan`: DuckDB answers that from Parquet's statistics, which pass over NaN.
         return nw.when((number.is_finite() | (number.abs() == np.inf)).fill_null(False)).then(number)
+
+    def _as_number(self, name: str) -> str:
+        return AS_NUMBER + name if AS_NUMBER + name in self._types else name
+
+    def is_narrow(self, name: str) -> bool:
+        return bool(self._types[self._as_number(name)] == nw.Float32)
 
     def extremes(self, name: str) -> tuple[float, float]:
         number = self.number(name)
@@ -117,6 +129,7 @@ class Remote:
 
     def _meeting(self, one: Condition) -> Any:
         if (bound := one.number) is not None:
+            bound = float(np.float32(bound)) if self.is_narrow(one.column) else bound
             return ORDERS[one.sign](self.number(one.column), bound)
         if pa.types.is_timestamp(self.sample[one.column].type) and DATE.fullmatch(one.value):
             first, last = (end.astype("datetime64[us]").item() for end in span_of(one.value))

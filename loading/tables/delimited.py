@@ -176,12 +176,10 @@ class TextTable(Stored):
     @cached_property
     def _has_spaced_quotes(self) -> bool:
         """Arrow would keep the quotes of a cell that follows a space."""
-        marks = re.escape(self._dialect.separator), re.escape(self._dialect.quote)
-        text = self._source.read(0, _HEAD_BYTES).decode("utf-8", "replace")
-        spaced = re.compile("{} +{}".format(*marks))
-        return len(spaced.findall(text)) > sum(
-            len(spaced.findall(cell)) for row in self._head for cell in row
-        )
+        separator, quote = re.escape(self._dialect.separator), re.escape(self._dialect.quote)
+        quoted_cell = rf"(?<![^{separator}\r\n\ufeff])(?:{quote}[^{quote}]*(?:{quote}|\Z))+"
+        bare = re.sub(quoted_cell, "", self._source.read(0, _HEAD_BYTES).decode("utf-8", "replace"))
+        return re.search(f"{separator} +{quote}", bare) is not None
 
     def _by_python(self, start: int, data: bytes, names: Sequence[str]) -> Block:
         try:

@@ -15,6 +15,7 @@ from cutline.metrics.arrays import Ints
 
 csv.field_size_limit(2**31 - 1)
 _LONGEST_CELL = 1 << 22
+_PIECE = 1 << 18
 
 
 def cells_in(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
@@ -45,9 +46,12 @@ def typed_records(data: bytes, dialect: Dialect) -> Iterator[tuple[bytes, list[s
 
 def whole_records(file: io.BufferedIOBase, size: int, end: int, dialect: Dialect) -> int:
     """Move about `size` bytes on, to the end of a line where every quote is closed, and give that place."""
-    block, quote = file.read(size) + file.readline(), dialect.quote.encode()
+    quote, quotes = dialect.quote.encode(), 0
+    for done in range(0, size, _PIECE):  # small pieces stay in the processor's cache
+        if quote in (piece := file.read(min(_PIECE, size - done))):
+            quotes += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord(quote)))
+    is_open = (quotes + file.readline().count(quote)) % 2
     first_stop = file.tell()
-    is_open = quote in block and np.count_nonzero(np.frombuffer(block, np.uint8) == ord(quote)) % 2
     while is_open and file.tell() < min(end, first_stop + _LONGEST_CELL):
         is_open ^= file.readline().count(quote) % 2
     return min(file.seek(first_stop) if is_open else file.tell(), end)  # a lone inch mark never closes
