@@ -25,7 +25,7 @@ def roc_auc(sweep: Sweep) -> float | None:
     if not hits or not errors or sweep.bias:
         return None
     corners = sweep.corners
-    ahead = (corners.errors + sweep.errors.above(corners.thresholds[::-1])[::-1]) / 2
+    ahead = sweep.errors.ahead_of(corners.thresholds[::-1])[::-1]
     lost = (steps(corners.hits) * ahead).sum()
     # Cases that no threshold accepts tie for last place.
     ranked = sweep.at_each([-np.inf])
@@ -38,7 +38,9 @@ def risk_coverage_area(sweep: Sweep) -> float | None:
     curve = sweep.curve
     if not len(curve.hits) or sweep.bias:
         return None
-    return float((steps(curve.accepted) * curve.error_rate).sum() / curve.accepted[-1])
+    accepted = curve.accepted
+    area = (accepted[1:] - accepted[:-1]) @ curve.error_rate[1:] + curve.errors[0]
+    return float(area / accepted[-1])
 
 
 def lowest_error_rate(sweep: Sweep) -> float | None:

@@ -13,7 +13,6 @@ from cutline.metrics.shares import Sampling
 from cutline.metrics.sweep import Tally
 
 _FEW_MISTAKES = 5
-_WIDEST_STEP = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,8 @@ class Spread:
 
 def _share_ahead(rivals: Tally, rising: Floats) -> Floats:
     """Each score's placement: the share of the other outcome above it, a tie counting half."""
-    ahead = np.empty(len(rising))
-    for start in range(0, len(rising), _WIDEST_STEP):  # in steps, to keep the copies small
-        own = rising[start : start + _WIDEST_STEP]
-        ahead[start : start + _WIDEST_STEP] = (rivals.at_least(own) + rivals.above(own)) / (2 * rivals.total)
+    ahead = rivals.ahead_of(rising)
+    ahead /= rivals.total
     return ahead
 
 

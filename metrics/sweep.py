@@ -9,15 +9,16 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.metrics.arrays import Bools, Counts, Floats, defined, ratio
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints, defined, ratio
 from cutline.metrics.decimals import shortest_between
 
 _WORTH_A_THREAD = 200_000
+_RUN = 2048
 
 
 def as_scores(thresholds: ArrayLike, like: Floats) -> Floats:
@@ -60,6 +61,20 @@ class Tally:
     def above(self, thresholds: Floats) -> Counts:
         return self.weight_from(self.scores.searchsorted(thresholds, "right"))
 
+    def at_least_each(self, rising: Floats) -> Counts:
+        """As `at_least`, for thresholds that outnumber the scores: each score is looked up among them."""
+        below = np.bincount(_positions(rising, self.scores, "right"), minlength=len(rising) + 1)[:-1]
+        return self.weight_from(below.cumsum(out=below))
+
+    def ahead_of(self, rising: Floats) -> Floats:
+        """The weight above each of these scores, with a tie counting half."""
+        firsts = _positions(self.scores, rising, "left")
+        ahead = self.weight_from(firsts).astype(float)
+        if len(self.scores):
+            tied = np.flatnonzero(self.scores.take(firsts, mode="clip") == rising)
+            ahead[tied] = (ahead[tied] + self.weight_from(_positions(self.scores, rising[tied], "right"))) / 2
+        return ahead
+
     def distinct(self) -> tuple[Floats, Counts]:
         """Each score that a threshold can accept, rising, with the weight at or above it."""
         first = np.flatnonzero(_starts_a_run(self.scores))
@@ -77,6 +92,16 @@ class Tally:
 
     def scaled_to(self, total: float) -> Tally:
         return Tally(self.scores, self.weight_from(np.arange(len(self.scores) + 1)) * (total / self.total))
+
+
+def _positions(among: Floats, rising: Floats, side: Literal["left", "right"]) -> Ints:
+    """As `among.searchsorted(rising)`. A short run of values searches only its own stretch, in the cache."""
+    found = np.empty(len(rising), np.intp)
+    for start in range(0, len(rising), _RUN):
+        run = rising[start : start + _RUN]
+        low, high = among.searchsorted(run[[0, -1]], side)
+        np.add(among[low:high].searchsorted(run, side), low, out=found[start : start + _RUN])
+    return found
 
 
 def _starts_a_run(rising: Floats) -> Bools:
@@ -228,7 +253,9 @@ class Sweep:
     @cached_property
     def curve(self) -> Curve:
         """Every point that a threshold gives, from the highest threshold down."""
-        return self.at_each(self.scores).take(slice(None, None, -1))
+        scores = self.scores
+        curve = self.curve_of(scores, self.hits.at_least_each(scores), self.errors.at_least_each(scores))
+        return curve.take(slice(None, None, -1))
 
     @cached_property
     def corners(self) -> Curve:

@@ -48,7 +48,9 @@ def _could_be_unit(column: Column) -> bool:
     # The positions in frames that were stacked start again, but name nothing.
     if name.is_only("id") and not {"unnamed", "index", "idx", "row", "inst"}.isdisjoint(name.words):
         return False
-    fewest = 2 if _is_named_as_unit(column) else _FEWEST_UNNAMED
+    # A "client" that is "ios" or "android" is a kind of case too.
+    numbered = is_id or all(any(map(str.isdigit, text)) for text in column.examples)
+    fewest = 2 if _is_named_as_unit(column) and numbered else _FEWEST_UNNAMED
     return not column.has_fractions and column.distinct >= fewest
 
 
