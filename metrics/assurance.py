@@ -153,15 +153,15 @@ def assured_for_floor(outcomes: Outcomes, figure: str, points: Curve, least: flo
     Each moves one way with the threshold, so the tests run from its best end, and no risk is shared out.
     """
     order = slice(None, None, -1 if figure == "recall" else 1)
-    share = outcomes.share(figure, points.thresholds[order])
-    if share.lumps is not None:
-        return np.logical_and.accumulate(share.chance_if_at_most(least) <= risk)[order]
-    parts, wholes = share.part, share.part + share.rest
+    thresholds = points.thresholds[order]
+    if not outcomes.sampling.is_independent:
+        chances = outcomes.share(figure, thresholds).chance_if_at_most(least)
+        return np.logical_and.accumulate(chances <= risk)[order]
 
-    def fails(at: int) -> bool:
-        return bool(chance_of_at_most(wholes[at] - parts[at], wholes[at], 1 - least) > risk)
+    def fails(threshold: float) -> bool:
+        return bool(outcomes.share(figure, threshold).chance_if_at_most(least) > risk)
 
-    return (np.arange(len(parts)) < bisect.bisect_left(range(len(parts)), True, key=fails))[order]
+    return (np.arange(len(thresholds)) < bisect.bisect_left(thresholds, True, key=fails))[order]
 
 
 def growth_to_assure_error(outcomes: Outcomes, max_error: float, risk: float) -> float | None:
