@@ -18,6 +18,8 @@ _PERCENTS = {
     "min_specificity": (70, 80, 90, 95, 97, 98, 99, 99.5, 99.9),
     "min_coverage": (10, 20, 30, 40, 50, 60, 70, 75, 80, 85, 90, 95, 99),
 }
+_ROUNDEST = (0.1, 1, 2, 5, 10, 20, 30, 50, 80, 90, 95)
+"""For a page of so many classes that it has room for few thresholds."""
 _GOALS = {
     "flag": ("max_error", "min_recall", "min_specificity", "max_reviews", "cost"),
     "automate": ("max_error", "min_coverage", "max_reviews", "cost"),
@@ -38,10 +40,12 @@ class Ladder:
 def ladder_for(asked: Answer, most_stops: int) -> Ladder:
     own, question = asked.cases.analysis, asked.question
     assert question.goal is not None
-    rungs = {}
+    rungs, has_room = {}, most_stops >= 50
     offered = [goal for goal in _GOALS[own.mode] if own.recall_is_known or not GOALS[goal].needs_recall]
     for goal in dict.fromkeys([*offered, question.goal]):
-        values = {round(percent / 100, 6) for percent in _PERCENTS.get(goal, ())}
+        values = {
+            round(percent / 100, 6) for percent in _PERCENTS.get(goal, ()) if has_room or percent in _ROUNDEST
+        }
         values |= {question.value} if goal == question.goal and goal in _PERCENTS else set()
         rungs[goal] = [tune(own, Target(goal, value, question.confidence)) for value in sorted(values)]
     tunings = [asked.tuning, *(tuning for own_rungs in rungs.values() for tuning in own_rungs)]
@@ -49,7 +53,7 @@ def ladder_for(asked: Answer, most_stops: int) -> Ladder:
     sweep, kept = own.sweep, [point.threshold for point in points if point]
     cheap = cheapest_somewhere(sweep)
     kept += [sweep.shown(score) for score in cheap[:: 1 + len(cheap) * 4 // most_stops]]
-    spread = choose_stops(sweep, max(most_stops - len(set(kept)), 24))
+    spread = choose_stops(sweep, max(most_stops - len(set(kept)), 16))
     return Ladder(rungs, np.unique([*spread, *kept, sweep.above_all()]))
 
 

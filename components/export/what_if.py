@@ -47,16 +47,24 @@ def view_of(own: Analysis, analysis: Analysis, thresholds: Floats) -> dict[str, 
     work = {"reviews": analysis.reviews(curve).tolist(), "missed": analysis.missed(curve).tolist()}
     if (bias := analysis.sweep.bias) is not None:
         work["unjudged"] = (curve.thresholds <= bias.floor).tolist()
+    stops = stop_table(analysis, thresholds, with_report=True) | work
+    if "classSteps" in stops:
+        stops["classSteps"] = {name: _short(steps) for name, steps in stops["classSteps"].items()}
     has_own = analysis.start.threshold is None
     return {
         "share": analysis.positive_share,
-        "stops": stop_table(analysis, thresholds, with_report=True) | work,
+        "stops": stops,
         "own": stop_table(analysis, None, with_report=True) if has_own else None,
         "totals": totals(analysis),
         "decisionCounts": counts_at_each(own, thresholds, analysis.positive_share),
         "constants": constants(analysis),
         "figures": page_figures(analysis, thresholds),
     }
+
+
+def _short(steps: list[list[float]]) -> list[list[float]]:
+    """Sums of weights have long decimals, which pack badly. The class table shows three or four digits."""
+    return [[float(f"{step:.5g}") if step % 1 else int(step) for step in row] for row in steps]
 
 
 def _takes_a_share(own: Analysis) -> bool:

@@ -98,7 +98,7 @@ def test_the_page_holds_no_id_and_no_other_column(tmp_path):
     assert not re.search("SECRET|private_remark", page + data)
 
 
-@pytest.mark.parametrize(("classes", "weighted"), [(2, False), (10, True), (1000, False)])
+@pytest.mark.parametrize(("classes", "weighted"), [(2, False), (10, True), (1000, False), (1000, True)])
 def test_the_page_is_at_most_2_5_mb(classes, weighted, tmp_path):
     random = np.random.default_rng(0)
     truth, other, sure = *random.integers(0, classes, (2, 100_000)), random.random(100_000)
