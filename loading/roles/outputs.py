@@ -87,7 +87,7 @@ def _by_values(free: Sequence[Column], truth: Column) -> list[Column]:
     for one in labelled:
         if (
             not (one.overlap(truth) >= 0.5 or (one.holds_lists and truth.holds_lists))
-            or one.distinct > 3 * truth.distinct + 2
+            or not min(truth.distinct, 2) <= one.distinct <= 3 * truth.distinct + 2
         ):
             continue
         hint, fit = truth_hint(one), evidence.agreement(one, truth)
@@ -118,15 +118,18 @@ def _standing(scores: ScoreSet, truth: Column, predictions: Sequence[Column]) ->
     marked = name.is_output or name.has("output")
     if marked and not scores.topic:
         return _UNMISTAKABLE
-    if one.is_yes_or_no or (one.distinct < 2 and not marked) or (one.is_id and not marked and one.size > 20):
-        return _UNRELATED
     of_a_model = name.has("model", "algorithm") or any(
         other.name.stem == scores.topic for other in (truth, *predictions)
     )
+    if one.is_yes_or_no and not (of_a_model and name.has("probability")):  # a tree's is 0 or 1
+        return _UNRELATED
+    if not marked and (one.distinct < 2 or (one.is_id and one.size > 20)):
+        return _UNRELATED
     fit = _fit(scores, truth, predictions)
     if marked and of_a_model:
         return _NAMED
     if predictions:
+        is_share = one.within_0_and_1 and one.has_fractions
         confident = one.within_0_and_1 and np.nanmin(one.numbers) >= 1 / max(truth.distinct, 2)
         tied = any(evidence.is_cut(one, said) for said in predictions) or (
             confident and (fit.is_clear or marked or name.is_made_up)
@@ -134,10 +137,14 @@ def _standing(scores: ScoreSet, truth: Column, predictions: Sequence[Column]) ->
         if (
             tied
             or (name.has("probability", "confidence") and fit.is_clear)
+            or (name.has("probability") and is_share and not fit.is_ruled_out)
+            or (of_a_model and is_share and not fit.is_ruled_out)
             or (name.is_made_up and one.has_fractions and truth.name.is_made_up)
         ):
             return _NAMED if marked else _BY_VALUES
-        return _UNSURE if name.has(*SCORE) and not fit.is_ruled_out else _UNRELATED
+        # Where no name marks the prediction either, it may be one more model's score.
+        unmarked = is_share and fit.is_clear and not any(said.name.is_output for said in predictions)
+        return _UNSURE if unmarked or (name.has(*SCORE) and not fit.is_ruled_out) else _UNRELATED
     if marked:
         return _NAMED if one.within_0_and_1 or not fit.is_ruled_out else _UNSURE
     if (one.within_0_and_1 or name.is_made_up or of_a_model) and one.has_fractions:
@@ -186,7 +193,8 @@ def find_models(
         own = [one for one in predictions if one.name.stem == scores.topic or is_told]
         shared = not scores.topic or len(classes) > 2 or (not others and len(predictions) == 1)
         if not own and not shared and len(scores.columns) == 1:
-            own = [one for one in predictions if evidence.is_cut(scores.columns[0], one)]
+            spare = [one for one in predictions if all(one.name.stem != other.topic for other in good)]
+            own = [one for one in spare if evidence.is_cut(scores.columns[0], one)]
         return Model(next(iter(own or (predictions if shared or not others else ())), None), scores)
 
     first = model_of(chosen)

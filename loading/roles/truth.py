@@ -120,7 +120,9 @@ def find_truth(profile: Profile, options: Options, notes: Notes) -> str:
     hints = {
         one: hint for one, hint in hints.items() if hint > NEVER and (hint >= STRONG or one.could_be_labels)
     }
-    hints |= {one: STRONG for one, hint in hints.items() if hint < STRONG and outputs.point_at(one)}
+    pointed_at = list(filter(outputs.point_at, hints))
+    if all(hints[one] < STRONG for one in pointed_at):
+        hints |= dict.fromkeys(pointed_at, STRONG)
     if len(hints) > 1:
         # A file that is sorted by class can look constant in a sample.
         constant = [
@@ -130,9 +132,9 @@ def find_truth(profile: Profile, options: Options, notes: Notes) -> str:
             and (hints[one] < WEAK or len(profile.whole.tally(one.title)) < 2)
             and len(one.coded.tally) < 2
         ]
-        hints = {
-            one: hint for one, hint in hints.items() if one not in constant or hint == UNMISTAKABLE
-        } or hints
+        varied = max((hint for one, hint in hints.items() if one not in constant), default=NEVER)
+        needed = UNMISTAKABLE if varied >= WEAK else STRONG
+        hints = {one: hint for one, hint in hints.items() if one not in constant or hint >= needed} or hints
     fitting = [one for one in hints if one.could_be_labels and outputs.allow(one)]
     if sure := [one for one, hint in hints.items() if hint >= STRONG]:
         best = _among_strong_names(sure, fitting, hints, outputs, notes)
@@ -183,6 +185,13 @@ def _among_strong_names(
     top.sort(key=outputs.fit if len(top) > 1 else lambda _: Fit(), reverse=True)
     best = top[0]
     rivals = [one for one in top[1:] if not (outputs.fit(best).is_clear and outputs.fit(one).is_ruled_out)]
+    rivals += [  # several tasks, each with a prediction of its own
+        one
+        for one in usable
+        if one not in (best, *rivals) and one.name.has(*TRUTH) and best.name.stem not in ("", one.name.stem)
+        if any(said.name.stem == one.name.stem for said in outputs.said)
+        and not evidence.is_recoding(one, best)
+    ]
     if (
         not rivals
         and hints[best] < UNMISTAKABLE

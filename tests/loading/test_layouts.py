@@ -159,6 +159,13 @@ FOUR_CLASSES = {
         .join(FOUR.iloc[:, :1:-1]),
         header=False,
     ),
+    "three guesses and every score, in Chinese": csv(
+        {"标注类别ID": IDS, "标注类别名称": FOUR.actual}
+        | {f"top-{at + 1}-预测ID": RANKS[:, at] for at in range(3)}
+        | {f"top-{at + 1}-预测名称": CLASSES[RANKS[:, at]] for at in range(3)}
+        | {f"{name}-预测置信度": SCORES[:, at] for at, name in enumerate(CLASSES)}
+    ),
+    "a prediction under another name": csv(FOUR.rename(columns={"actual": "label", "predicted": "bot_said"})),
     "nested JSON": json.dumps(
         [
             {"label": label, "scores": dict(zip(CLASSES, row.tolist(), strict=True))}
@@ -200,6 +207,33 @@ def test_the_rows_of_several_models_are_compared_and_never_pooled(column, write,
     assert cutline.load(path, where=f"{column}=b").roc_auc == approx(roc_auc_score(Y, OTHER))
     models = run("compare", path, "--model", column, "--format", "json").json()["models"]
     assert [model["roc_auc"] for model in models] == approx([AUC, roc_auc_score(Y, OTHER)])
+
+
+@pytest.mark.parametrize(
+    ("columns", "option", "answers"),
+    [
+        ({"target": Y, "Baseline": 0.0, "Arbre": SAID * 1.0, "Logistique": P, "Forest": OTHER}, "scores", 2),
+        (
+            {"y": Y, "lr_pred": SAID, "lr_proba": P, "tree_pred": 1 - SAID, "tree_proba": 1.0 - SAID},
+            "scores",
+            2,
+        ),
+        (
+            {
+                "actual_intent": FOUR.actual,
+                "pred_intent": FOUR.predicted,
+                "actual_urgent": Y,
+                "pred_urgent": SAID,
+            },
+            "truth",
+            2,
+        ),
+    ],
+)
+def test_several_models_or_tasks_side_by_side_are_a_question(columns, option, answers):
+    with pytest.raises(UnsureError) as asked:
+        cutline.load(columns)
+    assert [(doubt.option, len(doubt.answers)) for doubt in asked.value.doubts] == [(option, answers)]
 
 
 def test_confidence_in_words_keeps_its_order():
