@@ -270,7 +270,23 @@ def measure(world, trials, claims=CLAIMS, seed=0):
     return scores
 
 
+def recall_on_units():
+    heading("Customers × rows, correlation", "Mean true recall of the safe threshold", "False")
+    random = np.random.default_rng(0)
+    for units, rows, correlation in ((400, 5, 0.8), (400, 20, 0.8), (1500, 10, 0.8), (600, 10, 0.2)):
+        world = World(units, 3, rows=rows, correlation=correlation)
+        points = [tune(world.draw(random).analysis(), Target()).safe for _ in range(TRIALS)]
+        true = world.figures(np.array([point.threshold for point in points if point]))
+        false = (true["error_rate"] > Target().value).sum()
+        row(
+            f"{units:,} × {rows}, {correlation}",
+            f"{true['recall'].sum() / TRIALS:.2f}",
+            f"{false / TRIALS:.1%}",
+        )
+
+
 def main():
+    recall_on_units()
     found, cells = [measure(world, TRIALS) for world in WORLDS.values()], len(CLAIMS) * len(WORLDS)
 
     def shown(score):

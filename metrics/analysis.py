@@ -190,7 +190,7 @@ class Analysis:
         """The report over the classes that occur in the truth or the answers."""
         if self.multilabel is not None:
             return self._multilabel_report(self.multilabel, threshold)
-        confusion = self.confusion(threshold)
+        confusion = replace(self.confusion(threshold), is_fair=self.recall_is_known)
         occurs = confusion.with_review.sum(1) + confusion.counts.sum(0) > 0
         if not occurs.all():  # cases of zero weight, or all sent to review, still name their class
             occurs[self.predictions.truth] = True
@@ -225,7 +225,7 @@ class Analysis:
     def report_under(self, thresholds: Mapping[str, float]) -> Report:
         answers, codes = self.answers_under(thresholds), np.arange(len(self.classes))
         found = Confusion.of(self.classes, self.predictions.truth, answers, self.weights)
-        report = Report.of(replace(found, by_a_person=True))
+        report = Report.of(replace(found, by_a_person=True, is_fair=self.recall_is_known))
         report = report if self.sampling.is_independent else self._with_evidence(report, answers, codes)
         if (bias := self.left_out.bias) is None:
             return report

@@ -15,7 +15,7 @@ class ConfusedPair:
     true: str
     predicted: str
     cases: float
-    share_of_class: float
+    share_of_class: float | None
     share_of_mistakes: float
 
 
@@ -30,7 +30,7 @@ def confused_pairs(confusion: Confusion, most: int | None = None) -> list[Confus
             labels[true[i]],
             labels[said[i]],
             cases[i].item(),
-            float(cases[i] / support[true[i]]),
+            float(cases[i] / support[true[i]]) if confusion.is_fair else None,
             float(cases[i] / mistakes),
         )
         for i in np.argsort(-cases, kind="stable")[:most]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.metrics.arrays import Bools, Floats, Ints, count_by, ratio
+from cutline.metrics.arrays import Bools, Floats, Ints, ratio
 from cutline.metrics.shares import ERROR, HIT, MISSED, PASSED, Cells, Sampling, Share
 from cutline.metrics.sweep import Sweep, Tally, as_scores
 
@@ -24,8 +24,8 @@ FIGURES = {
 }
 """Each figure's part, and the rest of its whole."""
 OF_THE_ACCEPTED = ("error_rate", "precision")
-_TELLING_UNITS = 20
-_TELLING_ROWS = 5000
+_TELLING_UNITS, _TELLING_DEPTH = 20, 100
+_TELLING_ROWS = 20_000
 # From accepted hits, accepted errors, all hits and all errors to the four kinds of case.
 _KINDS = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [-1, 0, 1, 0], [0, -1, 0, 1]], float)
 
@@ -82,7 +82,7 @@ class Outcomes:
             return Cells(totals)
         products = self._products_of_rows(cuts) if sampling.units is None else self._products_of_units(cuts)
         least = np.broadcast_to(self.least_lumps, totals.shape)
-        return Cells(totals / sampling.scale, products, least, sampling.units is not None)
+        return Cells(totals / sampling.scale, products, least, sampling.unevenness, errors_are_sized=True)
 
     @cached_property
     def least_lumps(self) -> Floats:
@@ -92,17 +92,20 @@ class Outcomes:
 
     @cached_property
     def errors_of_a_unit(self) -> float:
-        """Errors may come in far larger units than hits do, which the highest-scoring ones show."""
+        """Errors may come in far larger units than hits do. The first units to err show how large, once
+        they are followed some way down the ranking."""
         if self.sampling.units is None or not len(rows := np.flatnonzero(~self.is_hit)):
             return 0.0
         rows = rows[np.argpartition(-self.score[rows], min(len(rows), _TELLING_ROWS) - 1)[:_TELLING_ROWS]]
         rows = rows[np.argsort(-self.score[rows])]
-        firsts = np.sort(np.unique(self.sampling.units[rows], return_index=True)[1])
-        rows = rows[self.score[rows] >= self.score[rows[firsts[:_TELLING_UNITS][-1]]]]
-        units = np.unique(self.sampling.units[rows], return_inverse=True)[1]
-        weights = self.sampling.weights
-        lumps = count_by(units, units.max() + 1, None if weights is None else weights[rows])
-        lumps = lumps / self.sampling.scale
+        _, firsts, units = np.unique(self.sampling.units[rows], return_index=True, return_inverse=True)
+        entries = self.score[rows[np.sort(firsts)]]
+        deep_enough = self.score[rows] >= (
+            entries[_TELLING_DEPTH] if len(entries) > _TELLING_DEPTH else -np.inf
+        )
+        weights = deep_enough * (1.0 if self.sampling.weights is None else self.sampling.weights[rows])
+        is_early = self.score[rows[firsts]] >= entries[:_TELLING_UNITS][-1]
+        lumps = np.bincount(units, weights)[is_early] / self.sampling.scale
         return float(np.nan_to_num(ratio(lumps @ lumps, lumps.sum())))
 
     @cached_property

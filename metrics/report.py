@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -73,6 +73,8 @@ class Confusion:
     """The cases of each true class that get no class."""
     by_a_person: bool = False
     """Whether those go to a person, as in automate mode. Otherwise they have no prediction."""
+    is_fair: bool = True
+    """False where the labelled cases are no fair sample, so that a cell says nothing of its row."""
 
     @classmethod
     def of(cls, labels: tuple[str, ...], truth: Ints, answers: Ints, weights: Counts | None) -> Confusion:
@@ -95,7 +97,7 @@ class Confusion:
     def take(self, codes: Ints) -> Confusion:
         labels = tuple(self.labels[code] for code in codes)
         review = None if self.review is None else self.review[codes]
-        return Confusion(labels, self.counts[np.ix_(codes, codes)], review, self.by_a_person)
+        return Confusion(labels, self.counts[np.ix_(codes, codes)], review, self.by_a_person, self.is_fair)
 
 
 @dataclass(frozen=True)
@@ -233,10 +235,11 @@ def class_cells(truth: Ints, answers: Ints, size: int, sampling: Sampling) -> Ce
     cells = twice.cells(np.append(truth, answers[mistaken]), size, kinds, SIDES[:3])
     if cells.least_lumps is None:
         return cells
+    typical, support = sampling.typical_weight(truth, size), cells.totals[:, HIT] + cells.totals[:, MISSED]
     # The next error may be a case of any other class, and those may weigh far more.
-    support = cells.totals[:, HIT] + cells.totals[:, MISSED]
-    squares = cells.least_lumps[:, HIT] * support
-    return cells.with_errors_of(ratio(squares.sum() - squares, support.sum() - support))
+    others = ratio(typical @ support - typical * support, support.sum() - support)
+    least = np.column_stack([typical, np.nan_to_num(others), typical])
+    return replace(cells, least_lumps=least, unevenness=sampling.unevenness)
 
 
 def report_of_labels(cases: MultiLabel, answers: Bools) -> Report:

@@ -129,7 +129,10 @@ class Cells:
     """Unless cases are independent: for each two kinds, the sum over units of their totals' product."""
     least_lumps: Floats | None = None
     """For each kind: the least that a further unit is taken to add to it."""
-    in_units: bool = False
+    unevenness: float | None = None
+    """Where rows are in units: `Sampling.unevenness`."""
+    errors_are_sized: bool = False
+    """Whether the least lump of errors was measured, and so needs no allowance for uneven units."""
 
     def share(self, part: Sequence[int], rest: Sequence[int]) -> Share:
         """The kinds in `part`, out of those and the kinds in `rest`."""
@@ -142,12 +145,16 @@ class Cells:
             for first, second in ((part, part), (part, rest), (rest, rest))
         )
         # All rows of a unit can go wrong together, whether or not any has yet.
-        unit = ratio(parts + 2 * cross + rests, sums[0] + sums[1]) * self.in_units
+        unit = ratio(parts + 2 * cross + rests, sums[0] + sums[1]) * (self.unevenness is not None)
         further = [
             np.fmax(np.fmax(ratio(squares, total), unit), least[..., kinds].max(-1))
             for squares, total, kinds in ((parts, sums[0], part), (rests, sums[1], rest))
         ]
-        further = [np.where(own > 0, own, np.maximum(*further)) for own in further]
+        further = [
+            np.where(own > 0, own, np.maximum(*further))
+            * (1 if self.errors_are_sized and list(kinds) == [ERROR] else self.unevenness or 1)
+            for own, kinds in zip(further, (part, rest), strict=True)
+        ]
         return Share(sums[0], sums[1], Lumps(parts, cross, rests, *further))
 
     def with_errors_of(self, lumps: ArrayLike) -> Cells:
@@ -156,7 +163,7 @@ class Cells:
             return self
         least = self.least_lumps.copy()
         least[..., ERROR] = np.fmax(least[..., ERROR], lumps)
-        return replace(self, least_lumps=least)
+        return replace(self, least_lumps=least, errors_are_sized=True)
 
     def take(self, index: Any) -> Cells:
         arrays: dict[str, Any] = {
@@ -176,7 +183,8 @@ class Cells:
         """Along the first axis, for cases that share no unit."""
         if self.products is None or self.least_lumps is None:
             return Cells(self.totals.sum(0))
-        return Cells(self.totals.sum(0), self.products.sum(0), self.least_lumps.max(0), self.in_units)
+        sums = {"totals": self.totals.sum(0), "products": self.products.sum(0)}
+        return replace(self, least_lumps=self.least_lumps.max(0), **sums)
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,6 +223,14 @@ class Sampling:
     def scale(self) -> float:
         """Sums of products are in multiples of this, so that tiny weights do not square to 0."""
         return 1.0 if self.weights is None else float(self.weights.max(initial=0)) or 1.0
+
+    @cached_property
+    def unevenness(self) -> float | None:
+        """1 for units of one size, and up to 2. Where sizes vary, an unseen unit may well be a large one."""
+        if self.units is None or not len(self.units):
+            return None
+        sizes = np.bincount(renumbered(self.units)[1]).astype(float)
+        return float(min((sizes**3).sum() * sizes.sum() / (sizes @ sizes) ** 2, 2))
 
     @property
     def scaled(self) -> Floats | None:
@@ -255,8 +271,10 @@ class Sampling:
                 sums = np.bincount(found % size, own[:, first] * own[:, second], size)
                 products[:, first, second] = products[:, second, first] = sums
         alike = np.equal.outer(sides, sides)
-        typical = np.nan_to_num(ratio(squares @ alike, totals @ alike))
-        return Cells(totals, products, typical, self.units is not None)
+        typical = np.nan_to_num(ratio(squares.sum(0) @ alike, totals.sum(0) @ alike))
+        # A code may have no row of some side. It gets the whole file's weight for that, at its own level.
+        levels = np.nan_to_num(ratio(squares.sum(1), totals @ typical))
+        return Cells(totals, products, np.outer(levels, typical), self.unevenness)
 
     def share(self, is_part: Bools) -> Share:
         """Of all rows."""

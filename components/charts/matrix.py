@@ -29,7 +29,8 @@ def most_confused(confusion: Confusion, most: int) -> Ints:
 
 def matrix_title(confusion: Confusion, most: int = MOST_CLASSES) -> str:
     size = len(confusion.labels)
-    return "Confusion matrix" + f": the classes in the commonest mistakes, of {size:,}" * (size > most)
+    title = "Confusion matrix" if confusion.is_fair else "Confusion matrix, of the labelled cases only"
+    return title + f": the classes in the commonest mistakes, of {size:,}" * (size > most)
 
 
 def confusion_matrix(

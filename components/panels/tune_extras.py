@@ -33,6 +33,8 @@ def show(session: Session, answer: Answer) -> None:
     if analysis.multilabel is None and analysis.predictions.ceilings is None:
         panes[terms.terms_for(analysis).each_class] = _each_class
     panes |= {COSTS: _costs, "In production": _production, "Other thresholds": _other_thresholds}
+    if not analysis.recall_is_known:  # the others need the truth of the cases that are left out
+        panes = {"Other thresholds": _other_thresholds}
     panes["Save or check a decision"] = _decision
     if chosen := st.pills("More", panes, key="extra", label_visibility="collapsed"):
         panes[chosen](session.file, answer)

@@ -14,6 +14,7 @@ from cutline.metrics.calibration import Fault, calibration, can_calibrate, fault
 from cutline.metrics.mistakes import confused_pairs
 
 _MOST_CLASSES = 20
+_ONLY_LABELLED = " That is among the labelled cases only: mistakes among the others are unknown."
 
 
 def has_one_label(answer: Answer) -> bool:
@@ -26,7 +27,7 @@ def confusions(answer: Answer) -> Section:
     pairs, title = confused_pairs(confusion, 100), matrix_title(confusion, _MOST_CLASSES)
     return Section(
         "Confusions",
-        finding(findings.on_confusions(pairs)),
+        finding(findings.on_confusions(pairs) + _ONLY_LABELLED * (not confusion.is_fair)),
         [terms.standpoint(answer)],
         [tables.confused_table(pairs)] if pairs else [],
         lambda: {title: confusion_matrix(confusion, answer.analysis.positive, most=_MOST_CLASSES)},

@@ -55,7 +55,8 @@ def matrix_context(analysis: Analysis, cells: list[float], *, with_review: bool 
     rows = [
         (headings[row], [cell(row, column) for column in range(len(columns))]) for row in range(len(labels))
     ]
-    return {"columns": headings, "rows": rows, "has_long_names": max(map(len, labels)) > 3}
+    notes = {"has_long_names": max(map(len, labels)) > 3, "is_fair": analysis.recall_is_known}
+    return {"columns": headings, "rows": rows} | notes
 
 
 def live_context(analysis: Analysis, table: StopTable, index: int) -> dict[str, Any]:

@@ -47,7 +47,8 @@ function runningTotals(steps, index) {
 }
 
 /** @param {HTMLElement[]} rows @param {Row} row */
-function showClasses(rows, { table: { classSteps, support }, index }) {
+function showClasses(rows, { table: { classSteps, support, precisions }, index }) {
+  if (precisions) for (const row of rows) write(all(row, "td > span")[0], precisions[index][Number(row.dataset.code)]);
   if (!classSteps || !support) return;
   const [right, wrong] = [classSteps.right, classSteps.wrong].map((steps) => runningTotals(steps, index));
   for (const row of rows) {

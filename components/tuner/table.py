@@ -163,7 +163,11 @@ def _report_columns(analysis: Analysis, counts: CountsByStop, texts: dict[str, l
         }
         texts[f"{name}_f1"] = _each(decimal, rates.f1)
     if not analysis.recall_is_known:
-        return {}
+        shown = ratio(by_class.right, by_class.predicted)
+        shown[np.array(texts["precision"]) == "unknown"] = np.nan
+        if analysis.mode == "flag" and analysis.multilabel is None:
+            shown[:, np.arange(2) != analysis.code] = np.nan
+        return {"precisions": [_each(percent, row) for row in shown]}
     # Differences between stops are small numbers, which pack far better than running totals.
     right, wrong = by_class.right, by_class.predicted - by_class.right
     steps = {

@@ -6,6 +6,7 @@
  * @property {number[][]} cells The confusion matrix, row by row.
  * @property {Record<string, string[]>} texts
  * @property {number[]} [coverage] Where it counts unlabelled cases too.
+ * @property {string[][]} [precisions] By class, where nothing else of a class is known.
  * @property {number[][]} [dots]
  * @property {{right: number[][], wrong: number[][]}} [classSteps] From the highest threshold down.
  * @property {number[]} [support]

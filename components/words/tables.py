@@ -112,7 +112,8 @@ def matrix_columns(confusion: Confusion) -> list[str]:
 
 def matrix_table(confusion: Confusion, shares: Shares = "counts") -> Listing:
     frame = pd.DataFrame(matrix_values(confusion, shares), columns=matrix_columns(confusion))
-    frame.insert(0, "True \\ predicted", confusion.labels, allow_duplicates=True)
+    corner = "True \\ predicted" + ", labelled cases only" * (not confusion.is_fair)
+    frame.insert(0, corner, confusion.labels, allow_duplicates=True)
     kind: Kind = "count" if shares == "counts" else "percent"
     return Listing("Matrix", frame, ("text", *[kind] * (frame.shape[1] - 1)))
 
