@@ -22,14 +22,16 @@ from cutline.loading.roles.find import with_real_names
 from cutline.loading.roles.profile import Profile
 from cutline.loading.roles.roles import Roles
 from cutline.loading.roles.several_labels import label_names
+from cutline.loading.ruling import answers_by, drift_in, rows_on_shared, unjudged_values
 from cutline.loading.tables.frames import FrameTable
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.stored import PartTable, Stored
 from cutline.loading.tables.table import Table
-from cutline.loading.tables.view import View
+from cutline.loading.tables.view import Side, View
 from cutline.metrics.analysis import Analysis, analyse
 from cutline.metrics.arrays import Bools, Floats, Ints
 from cutline.metrics.decision import Decision
+from cutline.metrics.drift import Drift
 from cutline.metrics.errors import InputError, counted
 from cutline.metrics.predictions import MultiLabel, Predictions, scale_of
 
@@ -43,7 +45,9 @@ class Applier:
         own = Options.given(decision.columns)
         if not has_all(stored.columns, [*(told.over(own).scores or ()), *(own.prediction or ())]):
             self._table = with_a_row_a_case(self._table, Options(labels="several"), decision.classes)
-        options = replace(options_for(decision, self._table, told), truth=None, weight=None, count=None)
+        options = replace(
+            options_for(decision, self._table, told), truth=None, weight=None, count=None, amount=None
+        )
         self._options = with_real_names(options, self._table.columns)
         sample = Profile(self._table)
         self._in_one_cell = any(sample[title].holds_vectors for title in self._options.scores or ())
@@ -52,8 +56,11 @@ class Applier:
             separator_in(said[0].coded.texts) if len(said) == 1 and said[0].holds_lists else None
         )
         self._outcomes: dict[int, Counter[str]] = {}
+        self._on_shared: list[int] = []
         self._check_the_scale()
         self._at_once: list[Coded] = []
+        if self._options.whole and not isinstance(self._table, View):
+            self._table = View(stored.name, [Side.all_of(stored)])
         if isinstance(self._table, View):  # a case's rows may lie in any part
             positions = self._table.positions_in(stored)
             self._at_once = [column.take(positions) for column in self._decided(self._table)]
@@ -96,11 +103,22 @@ class Applier:
         outcomes = sum(self._outcomes.values(), Counter[str]())
         del outcomes[""]
         each = ", ".join(f"{rows:,} {outcome}" for outcome, rows in sorted(outcomes.items()))
-        return [*self._table.notices, f"Decided {counted(outcomes.total(), 'row')}: {each}."]
+        shared = sum(self._on_shared)
+        fallen_back = [f"{counted(shared, 'row')} in small or unseen segments got the shared threshold."]
+        return [
+            *self._table.notices,
+            *fallen_back * bool(shared),
+            f"Decided {counted(outcomes.total(), 'row')}: {each}.",
+        ]
+
+    def drift(self) -> Drift:
+        return drift_in(self._decision, *self._analysed(self._table), self._table, self._options)
 
     def _decided(self, table: Table) -> list[Coded]:
         analysis, scored = self._analysed(table)
-        answers, decision = self._decision.answers_for(analysis), self._decision
+        decision = self._decision
+        answers = answers_by(decision, analysis, scored, table, self._options)
+        self._on_shared.append(rows_on_shared(decision, table))
         if analysis.multilabel is not None:
             classes = np.array(analysis.multilabel.classes, object)
             marks = np.packbits(answers.reshape(table.size, -1), axis=1)
@@ -109,7 +127,7 @@ class Applier:
             labels = [";".join(classes[row]) for row in given.astype(bool)]
             actions = ["flag" if label else "pass" for label in labels]
         else:
-            labels = [*analysis.classes, ""]
+            labels = ["" if analysis.is_classless else label for label in (*analysis.classes, "")]
             flags = decision.mode == "flag"
             usual = "pass" if flags else "automate"
             actions = ["flag" if flags and one == analysis.positive else usual for one in analysis.classes]
@@ -121,7 +139,10 @@ class Applier:
         """The rows as cases with no truth, and which of them have all their scores."""
         decision, options = self._decision, self._options
         several = options.labels == "several"
-        table.fetch(() if several else options.prediction or (), options.scores or ())
+        table.fetch(
+            options.prediction or () if options.labels not in ("several", "none") else (),
+            options.scores or (),
+        )
         owners = options.score_of or (
             decision.classes if decision.positive is None else tuple(label_names(options.scores or ()))
         )
@@ -135,6 +156,8 @@ class Applier:
         if several:
             no_truth = np.zeros((table.size, len(owners)), bool)
             cases = MultiLabel(owners, no_truth, None, np.column_stack(scores), decision.scale)
+        elif options.labels == "none":
+            cases = unjudged_values(table, options, scores[0], decision.scale)
         else:
             cases = self._with_one_label(table, dict(zip(owners, scores, strict=True)))
         mode: Any = decision.mode

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from cutline.loading.arranging import one_table
+from cutline.loading.lexicon.labels import ClassFinder
 from cutline.loading.lexicon.words import loose
 from cutline.loading.notes import Doubt, UnsureError
 from cutline.loading.options import ABOUT, PREDICTED, Options
 from cutline.loading.reading import Reading, read
 from cutline.loading.roles.profile import Profile
+from cutline.loading.roles.truth import STRONG, WEAK, truth_hint
 from cutline.loading.tables.source import Source
 from cutline.loading.tables.table import Table
 from cutline.metrics.arrays import Floats
@@ -42,8 +44,14 @@ def options_for(decision: Decision, table: Table, told: Options) -> Options:
     options = replace(told.over(stored), mode=decision.mode, positive=decision.positive)
     if told.truth is None and not has_all(table.columns, stored.truth):
         options = replace(options, truth=None)
-    if told.unit is None and stored.unit and not has_all(table.columns, [stored.unit]):
-        options = replace(options, unit=None)
+    for name in ("unit", "amount"):
+        if getattr(told, name) is None and not has_all(table.columns, [getattr(stored, name) or ""]):
+            options = replace(options, **{name: getattr(stored, name) and None})
+    if (rule := decision.segments) and rule.column and not has_all(table.columns, [rule.column]):
+        raise InputError(
+            f"The decision has a threshold for each value of {quoted(rule.column)}, and this file has no such "
+            "column. Add it, or give it that name again."
+        )
     needed = ["scores", "prediction"] if options.score_of == (PREDICTED,) else ["scores"]
     if (
         "prediction" not in needed
@@ -89,9 +97,32 @@ def _classes_of(decision: Decision, options: Options) -> Sequence[str]:
     return decision.classes if decision.classes[:1] != (f"not {decision.positive}",) else decision.classes[1:]
 
 
+class UnlabelledError(InputError):
+    """All that can be checked is whether the scores have moved."""
+
+
+def _lacks_truth(decision: Decision, table: Table, options: Options) -> bool:
+    """Its truth is all empty, or no column is named like one or holds the decision's classes."""
+    profile = Profile(table)
+    if options.truth is not None:
+        found = [one for title, one in profile.columns.items() if has_all(options.truth, [title])]
+        is_empty = (not one.examples and not "".join(table.tally(one.title)).strip() for one in found)
+        return not options.truth or (bool(found) and all(is_empty))
+    finder = ClassFinder(decision.classes)
+    return not any(
+        truth_hint(one) >= STRONG or (truth_hint(one) >= WEAK and all(map(finder.meant_by, one.examples)))
+        for one in profile.besides(options.columns)
+        if one.examples
+    )
+
+
 def read_for(decision: Decision, table: Table, told: Options, doubts: Sequence[Doubt] = ()) -> Reading:
     """A labelled table, to check the decision on."""
     options = options_for(decision, table, told)
+    if _lacks_truth(decision, table, options):
+        raise UnlabelledError(
+            "This file has no true classes, so the decision's errors cannot be checked on it."
+        )
     reading = read(table, options, _classes_of(decision, options), doubts)
     found = reading.predictions
     reading = replace(

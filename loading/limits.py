@@ -13,6 +13,7 @@ MAX_CELLS = 500_000_000
 """Rows times the columns in use; with several labels a case, rows times labels."""
 MAX_CLASSES = 5_000
 MAX_GROUPS = 1_000
+MAX_SEGMENTS = 10_000
 
 TOO_BIG = "Reduce it with cutline summarize, or use a part of it."
 

@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cutline.loading.arranging import Arranged
+from cutline.loading.arranging import Arranged, arranged, open_files
+from cutline.loading.decisions import has_all
 from cutline.loading.joining import matches, orders_differ
 from cutline.loading.lexicon.names import name_of
 from cutline.loading.notes import UnsureError
-from cutline.loading.options import Options
+from cutline.loading.options import ABOUT, Options
 from cutline.loading.reading import Reading, read, roles_of
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.table import Table
 from cutline.loading.tables.view import View
 from cutline.metrics.arrays import Ints
 from cutline.metrics.compare import Model, shared_cases
+from cutline.metrics.errors import require
 
 
 def read_models(found: Arranged, options: Options) -> list[Reading]:
@@ -67,6 +70,23 @@ def others_like(first: Reading, others: Sequence[tuple[Table, Options]]) -> list
             )
         )
     return readings
+
+
+def read_baseline(reading: Reading, files: Sequence[Any], baseline: Any, options: Options) -> Reading:
+    """Another model on the same cases. Its file may leave the truth to the others."""
+    found = arranged(open_files([*files, baseline], options), options)
+    if found.doubts:
+        raise UnsureError(found.doubts)
+    require(len(found.tables) == 2, "The baseline must hold the predictions of one model.")
+    table = found.tables[1]
+    return others_like(reading, [(table, as_far_as_it_fits(options, table))])[0]
+
+
+def as_far_as_it_fits(options: Options, table: Table) -> Options:
+    """A column that was named counts in every file that has it. The others keep their own."""
+    said = {name: value for name, value in options.said("roles").items() if ABOUT[name].takes == "column"}
+    lacking = (name for name in said if not has_all(table.columns, Options(**{name: said[name]}).columns))
+    return replace(options, **dict.fromkeys(lacking))
 
 
 def model_name(reading: Reading, one_table: bool) -> str:

@@ -18,7 +18,7 @@ class About:
 
     label: str
     help: str
-    takes: Literal["column", "class", "text"] | tuple[str, ...]
+    takes: Literal["column", "class", "text", "switch"] | tuple[str, ...]
     repeats: bool = False
     stage: Literal["file", "rows", "roles"] = "roles"
     """What it changes: how files are opened and joined, which rows are used, or what the columns mean."""
@@ -61,11 +61,23 @@ class Options:
         'The id of what several rows can share, such as a customer or a document; "" for none.',
         "column",
     )
+    whole: bool | None = _option(
+        "Decide on whole units",
+        "Accept a unit only if all its rows are, and count it a hit only if all its rows are.",
+        "switch",
+    )
+    amount: str | None = _option("Amount", "The money at stake in each row.", "column")
+    match: tuple[str, ...] | None = _option(
+        "Values may differ in",
+        "Count an extracted value as right if only its case differs, or how a number or date is written.",
+        ("case", "numbers", "dates"),
+        repeats=True,
+    )
     labels: str | None = _option(
         "The truth holds",
-        "How many labels a case can have.",
-        ("one", "several"),
-        words={"one": "One label", "several": "A list of labels"},
+        'How many labels a case can have, or "none" where values are extracted.',
+        ("one", "several", "none"),
+        words={"one": "One label", "several": "A list of labels", "none": "Values, not classes"},
     )
     variants: str | None = _option(
         "Stray spellings",
@@ -119,10 +131,13 @@ class Options:
             if value is None:
                 continue
             about = ABOUT[name]
-            if isinstance(about.takes, tuple) and value not in about.takes:
+            each = [str(one) for one in (value if isinstance(value, list | tuple) else [value])]
+            each = list(filter(None, each)) if about.repeats else [str(value)]
+            if isinstance(about.takes, tuple) and not set(each) <= set(about.takes):
                 raise InputError(f"{name} must be {' or '.join(about.takes)}.")
-            each = value if isinstance(value, list | tuple) else [value]
-            said[name] = tuple(str(one) for one in each if one != "") if about.repeats else str(value)
+            said[name] = tuple(each) if about.repeats else each[0]
+            if about.takes == "switch":
+                said[name] = value not in (False, "0", "")
         return cls(**said)
 
     def said(self, *stages: str) -> dict[str, Any]:

@@ -9,11 +9,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cutline.loading import summary_format
 from cutline.loading.arranging import one_table
+from cutline.loading.encode.extraction import loosely_matched
 from cutline.loading.encode.groups import group_columns, grouping_by
 from cutline.loading.encode.predictions import Encoded, encode
+from cutline.loading.encode.segments import (
+    amount_columns,
+    field_among,
+    noun_for,
+    segment_columns,
+    segments_of,
+)
 from cutline.loading.notes import Doubt, UnsureError
 from cutline.loading.options import PREDICTED, Options
 from cutline.loading.roles.find import find_roles
@@ -25,9 +34,11 @@ from cutline.loading.tables.table import Table
 from cutline.metrics.analysis import Analysis, analyse
 from cutline.metrics.arrays import Ints
 from cutline.metrics.delong import roc_auc_interval
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.metrics.errors import InputError, counted, listed, quoted
 from cutline.metrics.groups import Grouping
 from cutline.metrics.predictions import MultiLabel, Predictions
+from cutline.metrics.subsets import Segments
+from cutline.metrics.wholes import wholes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +46,22 @@ class Reading:
     table: Table
     roles: Roles
     encoded: Encoded
+    parts: Reading | None = None
+    """Where the cases are whole units: their rows."""
+
+    @property
+    def by_row(self) -> Reading:
+        return self.parts or self
+
+    def as_wholes(self) -> Reading:
+        noun, found = self.unit_noun, wholes_of(self.analysis, self.unit_noun)
+        notices = [f"The figures count {counted(len(found.predictions.truth), f'whole {noun}')}, not rows."]
+        notices += [f"Left out {counted(found.incomplete, noun)} with a row that has no truth."] * bool(
+            found.incomplete
+        )
+        kept, said = self.table_rows[found.first_rows], (*self.encoded.notices, *notices)
+        encoded = replace(self.encoded, predictions=found.predictions, kept=kept, notices=said, unscored=None)
+        return replace(self, encoded=encoded, parts=self)
 
     @property
     def options(self) -> Options:
@@ -71,6 +98,44 @@ class Reading:
     def grouping(self, column: str) -> Grouping:
         return grouping_by(self.table, column, self.encoded.kept)
 
+    def segments(self, column: str) -> Segments:
+        return segments_of(self.table, column, self.encoded.kept, self.encoded.unscored)
+
+    @property
+    def unit_noun(self) -> str:
+        return noun_for(self.options.unit, is_classless=self.options.labels == "none")
+
+    @cached_property
+    def segment_columns(self) -> list[str]:
+        """The likeliest first."""
+        first = [self.field_column] if self.field_column and self.options.labels == "none" else []
+        return list(dict.fromkeys([*first, *segment_columns(self.table, self.group_columns)]))
+
+    @cached_property
+    def amount_columns(self) -> list[str]:
+        return amount_columns(self.table, self.options)
+
+    @cached_property
+    def field_column(self) -> str | None:
+        return field_among(self.table, self.group_columns, self.options.unit)
+
+    @cached_property
+    def loosely_matched(self) -> Ints:
+        """The cases that are right only by the looser matching."""
+        rows = loosely_matched(self.table, self.options)
+        return np.flatnonzero(np.isin(self.table_rows, rows)) if len(rows) else rows
+
+    def side_by_side(self, cases: Ints) -> pd.DataFrame:
+        """These cases' true and extracted values, with where they are from."""
+        options, where = self.options, [self.options.unit, self.field_column]
+        columns = [
+            *filter(None, where),
+            *(options.truth or ()),
+            *(options.prediction or ()),
+            *(options.scores or ()),
+        ]
+        return self.table.cells(columns, self.table_rows[cases])
+
     @cached_property
     def backwards_remedy(self) -> str | None:
         """If the score clearly falls as the positives rise: the class that it is more likely for."""
@@ -87,7 +152,11 @@ class Reading:
     @property
     def assumptions(self) -> list[str]:
         """The notices that quote no id, and so may be shared."""
-        return [*self.roles.notices, *self.encoded.notices, *self.analysis.left_out.notices]
+        said = [*self.roles.notices, *self.encoded.notices, *self.analysis.left_out.notices]
+        if ways := self.options.match:
+            changed = counted(len(self.by_row.loosely_matched), "more value")
+            said.append(f"Matching {' and '.join(ways)} loosely makes {changed} right.")
+        return said
 
     @property
     def notices(self) -> list[str]:
@@ -98,11 +167,17 @@ class Reading:
         """Which column was taken for what."""
         options = self.options
         roles = {"Truth": options.truth, "prediction": options.prediction, "score": options.scores}
-        roles |= {role: (title,) for role in ("weight", "count", "unit") if (title := getattr(options, role))}
+        roles |= {
+            role: (title,)
+            for role in ("weight", "count", "unit", "amount")
+            if (title := getattr(options, role))
+        }
         parts = [f"{role} {listed(columns, 3)}" for role, columns in roles.items() if columns]
         if options.where:
             parts.append(f"only rows with {listed(options.where)}")
-        if options.score_of == (PREDICTED,):
+        if options.labels == "none":
+            parts.append("each value is right or wrong, with no classes")
+        elif options.score_of == (PREDICTED,):
             parts.append("the score is the confidence of the predicted class")
         if self.analysis.positive is not None:
             parts.append(f"positive class {quoted(self.analysis.positive)}")
@@ -128,7 +203,8 @@ def read(table: Table, options: Options, known: Sequence[str] = (), doubts: Sequ
     roles = roles_of(table, options, known, doubts)
     if roles.doubts:
         raise UnsureError(roles.doubts)
-    return Reading(table, roles, encode(table, roles))
+    reading = Reading(table, roles, encode(table, roles))
+    return reading.as_wholes() if roles.options.whole else reading
 
 
 def roles_of(

@@ -49,6 +49,12 @@ class Analysis:
         self.code = positive
         self.multilabel: MultiLabel | None = None
         self.answers = predictions.answers
+        self.is_classless, self.noun = predictions.is_classless, predictions.noun
+
+    @property
+    def named_classes(self) -> tuple[str, ...]:
+        """Those that a report has a row for."""
+        return () if self.is_classless else (self.multilabel or self).classes
 
     @cached_property
     def is_hit(self) -> Bools:
@@ -93,10 +99,15 @@ class Analysis:
     @cached_property
     def sweep(self) -> Sweep:
         sweep = Sweep.of(self.score, self.is_hit, self.weights, self._recall_base)
-        ceilings = self.predictions.ceilings
-        return replace(
-            sweep, ceilings=None if ceilings is None else np.unique(ceilings), bias=self.left_out.bias
-        )
+        ceilings = None if self.predictions.ceilings is None else np.unique(self.predictions.ceilings)
+        return replace(sweep, ceilings=ceilings, bias=self.left_out.bias, money=self._money)
+
+    @property
+    def _money(self) -> Sweep | None:
+        if (amounts := self.predictions.amounts) is None or not self.recall_is_known:
+            return None
+        at_stake = amounts if self.weights is None else amounts * self.weights
+        return Sweep.of(self.score, self.is_hit, at_stake, self._recall_base and float(at_stake.sum()))
 
     @property
     def _recall_base(self) -> float | None:
@@ -200,11 +211,9 @@ class Analysis:
         report = Report.of(confusion.take(codes))
         if not self.sampling.is_independent:
             report = self._with_evidence(report, self.answers_at(threshold), codes)
-        return (
-            report
-            if self.recall_is_known
-            else replace(report, known=self._known_precisions(threshold)[codes])
-        )
+        if not self.recall_is_known:
+            report = replace(report, known=self._known_precisions(threshold)[codes])
+        return report.without_classes() if self.is_classless else report
 
     def _with_evidence(self, report: Report, answers: Ints, codes: Ints) -> Report:
         truth, sampling = self.predictions.truth, self.sampling

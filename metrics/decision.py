@@ -12,6 +12,7 @@ from cutline.metrics.arrays import Ints
 from cutline.metrics.errors import InputError
 from cutline.metrics.predictions import Scale
 from cutline.metrics.production import Costs
+from cutline.metrics.rules import Rule
 from cutline.metrics.targets import Target
 
 FORMAT_VERSION = 2
@@ -19,7 +20,7 @@ FORMAT_VERSION = 2
 
 @dataclass(frozen=True)
 class Decision:
-    """One threshold, or one for each class, with what it promised and how its file was read."""
+    """One threshold, or one for each class or segment, with what it promised and how its file was read."""
 
     mode: str
     positive: str | None
@@ -38,6 +39,11 @@ class Decision:
     """The original file's scores at even steps of rank, from the lowest to the highest."""
     positive_share: float | None = None
     """The share of positives in production, at which the decision is to be judged."""
+    segments: Rule | None = None
+    accepted: float | None = None
+    """The share of the original cases that it acts on, for a check that has no labels."""
+    independent_cases: float | None = None
+    """About how many independent cases that share, and `scores`, rest on."""
 
     def answers_for(self, analysis: Analysis) -> Ints:
         """Each case's class. One past the last class is none."""
@@ -66,12 +72,18 @@ class Decision:
             target = Target(**{**target, "costs": target["costs"] and Costs(**target["costs"])})
         if stored["mode"] not in ("flag", "automate") or (each is not None and target is None):
             raise ValueError("its mode or target is unknown")
+        if (
+            stored["segments"]
+            and stored["segments"]["column"] is None
+            and stored["columns"].get("labels") != "several"
+        ):
+            raise ValueError("its segments have no column")
         if stored["scale"] not in ("probability", "margin", "other"):
             raise ValueError("its scale is unknown")
         return cls(
             stored["mode"],
             None if stored["positive"] is None else str(stored["positive"]),
-            _finite(stored["threshold"]) if each is None else None,
+            _finite(stored["threshold"]) if each is None and stored["segments"] is None else None,
             None if each is None else {label: _finite(cut) for label, cut in each.items()},
             target,
             bool(stored["assured"]),
@@ -83,11 +95,23 @@ class Decision:
             dict(stored["columns"]),
             tuple(map(_finite, stored["scores"])),
             Target(positive_share=stored["positive_share"]).positive_share,
+            None if stored["segments"] is None else _rule(**stored["segments"]),
+            *(_finite_or_none(stored[key]) for key in ("accepted", "independent_cases")),
         )
 
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    return stored | {"scores": (), "positive_share": (stored["target"] or {}).get("positive_share")}
+    added = dict.fromkeys(("segments", "accepted", "independent_cases"))
+    return stored | added | {"scores": (), "positive_share": (stored["target"] or {}).get("positive_share")}
+
+
+def _rule(column: Any, thresholds: Any, shared: Any) -> Rule:
+    cuts = {label: _finite_or_none(cut) for label, cut in thresholds.items()}
+    return Rule(None if column is None else str(column), cuts, _finite_or_none(shared))
+
+
+def _finite_or_none(value: Any) -> float | None:
+    return None if value is None else _finite(value)
 
 
 def _finite(value: Any) -> float:

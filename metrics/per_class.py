@@ -78,6 +78,10 @@ def tune_each_class(
         raise InputError(
             "A threshold for each class needs an error target, at the file's own mix of classes."
         )
+    if analysis.is_classless:
+        raise InputError(
+            "These cases have no classes. Ask for a threshold for each value of a column instead."
+        )
     if analysis.multilabel is not None or analysis.predictions.ceilings is not None:
         raise InputError("A threshold for each class needs rows with one label a case, and no summary.")
     require(

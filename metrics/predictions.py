@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from cutline.metrics.shares import Sampling
 Scale = Literal["probability", "margin", "other"]
 NATURAL_CUT: dict[Scale, float] = {"probability": 0.5, "margin": 0.0}
 UNITS_LOST = "the summary does not say which rows belong together, so summarize by that id too"
+VERDICTS = ("right", "wrong")
 LOG_HALF = -0.7
 """The logarithm of 0.5, with room for rounding."""
 
@@ -66,6 +67,12 @@ class Predictions:
     unscored: Predictions | None = None
     """The file's cases that have a truth and no score. No curve has them, and no threshold catches them."""
     unlabelled: Unlabelled | None = None
+    amounts: Floats | None = None
+    """The money at stake in each case."""
+    is_classless: bool = False
+    """Whether the classes are only `VERDICTS` on values, each of which is predicted to be right."""
+    noun: str = "case"
+    """What a case is, where that is a whole unit."""
 
     @cached_property
     def sampling(self) -> Sampling:
@@ -164,7 +171,7 @@ class Predictions:
 
     def take(self, rows: Ints | Bools, unscored: Ints | Bools | None = None) -> Predictions:
         """Some of the cases. Unless it is said which `unscored` ones go with them, all do."""
-        arrays = ("truth", "predicted", "confidence", "weights", "ceilings", "units", "counts")
+        arrays = ("truth", "predicted", "confidence", "weights", "ceilings", "units", "counts", "amounts")
         kept = {name: getattr(self, name)[rows] for name in arrays if getattr(self, name) is not None}
         if self.unscored is not None and unscored is not None:
             kept["unscored"] = self.unscored.take(unscored)
@@ -207,6 +214,15 @@ class MultiLabel:
     counts: Counts | None = None
     unscored: MultiLabel | None = None
     unlabelled: MultiLabel | None = None
+    amounts: Floats | None = None
+
+    def take(self, rows: Ints | Bools, unscored: Ints | Bools | None = None) -> MultiLabel:
+        kept: dict[str, Any] = {
+            name: one[rows] for name, one in vars(self).items() if isinstance(one, np.ndarray)
+        }
+        if self.unscored is not None and unscored is not None:
+            kept["unscored"] = self.unscored.take(unscored)
+        return replace(self, **kept)
 
     def one_label(self, code: int) -> Predictions:
         label = self.classes[code]
@@ -239,6 +255,7 @@ class MultiLabel:
             caveat=caveat,
             units=for_each_pair(self.units),
             counts=for_each_pair(self.counts),
+            amounts=for_each_pair(self.amounts),
             unscored=unscored,
             unlabelled=None if unlabelled is None else Unlabelled(unlabelled),
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.arrays import Floats
+from cutline.metrics.arrays import Counts, Floats
 from cutline.metrics.errors import require
 from cutline.metrics.sweep import Curve
 
@@ -20,6 +20,7 @@ class Costs:
         A flag on a case that is not positive.
     miss : float, default 0
         A positive case that is not flagged. A wrong automatic answer is both a false alarm and a miss.
+        Where cases have amounts, a miss costs its amount, times this if it is given.
     review : float, default 0
         A case that a person looks at.
 
@@ -39,8 +40,18 @@ class Costs:
         require(any(prices), "At least one cost must be above zero.")
 
 
+def lost(analysis: Analysis, curve: Curve) -> Counts:
+    """What the price of a miss is paid on: the cases that are missed, or their amounts if they have any."""
+    money = analysis.sweep.money
+    return analysis.missed(money.at_each(curve.thresholds) if money else curve)
+
+
+def miss_price(analysis: Analysis, costs: Costs) -> float:
+    return costs.miss or float(analysis.sweep.money is not None)
+
+
 def cost_per_1000(analysis: Analysis, curve: Curve, costs: Costs) -> Floats:
-    cost = costs.false_alarm * curve.errors + costs.miss * analysis.missed(curve)
+    cost = costs.false_alarm * curve.errors + miss_price(analysis, costs) * lost(analysis, curve)
     return np.asarray((cost + costs.review * analysis.reviews(curve)) * 1000 / curve.total)
 
 

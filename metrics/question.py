@@ -1,4 +1,4 @@
-"""All that the user has asked about one file. Every panel, export, link and saved decision is made from it."""
+"""All that the user has asked about one file. Every panel, export and decision is made from it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from cutline.metrics.decision import Decision
 from cutline.metrics.errors import require
 from cutline.metrics.goals import GOALS, LIMITS
 from cutline.metrics.production import Costs
+from cutline.metrics.requirements import Requirement
+from cutline.metrics.rules import Rule
 from cutline.metrics.targets import DEFAULT_CONFIDENCE, Target
 
 
@@ -27,18 +29,29 @@ class Question:
     """Set by hand. Without it the target decides, or else the file's own predictions stand."""
     class_thresholds: tuple[tuple[str, float], ...] | None = None
     """Set by a saved decision."""
+    rule: Rule | None = None
+    """Likewise, with a threshold for each segment or label."""
     each_class: bool = False
+    each: str | None = None
+    """A column whose values each get a threshold."""
     together: bool = False
     by: str | None = None
     views: frozenset[str] = frozenset()
     """The further views to work out, by name."""
+    requirements: tuple[str, ...] = ()
+    has_baseline: bool = False
+    """Whether the last of the models is one that the first must be no worse than."""
 
     def __post_init__(self) -> None:
         require(
             self.threshold is None or math.isfinite(self.threshold), "The threshold must be a finite number."
         )
         Target(**self._conditions)
-        _ = self.target
+        _ = self.target, [Requirement.parse(text) for text in self.requirements]
+        require(
+            not (self.each and self.each_class),
+            "Ask for a threshold for each class or each segment, not both.",
+        )
 
     @property
     def _conditions(self) -> dict[str, Any]:
@@ -53,17 +66,24 @@ class Question:
 
     @property
     def has_saved_thresholds(self) -> bool:
-        return self.class_thresholds is not None
+        return self.class_thresholds is not None or self.rule is not None
 
     def aimed_at(self, goal: str, value: float | None = None) -> Question:
         """A new goal takes the threshold back from the hand."""
         require(goal in GOALS, f"The goal must be one of {', '.join(GOALS)}.")
         if value is None:
             value = self.value if goal == self.goal else GOALS[goal].usual
-        return replace(self.with_one_threshold(None), goal=goal, value=value, is_suggestion=False)
+        each = self.rule.column if self.rule else self.each
+        return replace(self.with_one_threshold(None), goal=goal, value=value, is_suggestion=False, each=each)
 
     def with_one_threshold(self, threshold: float | None) -> Question:
-        return replace(self, threshold=threshold, class_thresholds=None, each_class=False)
+        return replace(
+            self, threshold=threshold, class_thresholds=None, rule=None, each_class=False, each=None
+        )
+
+    def with_no_threshold(self) -> Question:
+        """What still applies to a file with no scores."""
+        return Question(by=self.by, requirements=self.requirements)
 
     def for_another_reading(self) -> Question:
         """What still applies with another score, mode or positive class."""
@@ -83,5 +103,5 @@ class Question:
     def behind(cls, decision: Decision) -> Question:
         """The question that a saved decision answered, held at its thresholds."""
         each = None if decision.class_thresholds is None else tuple(decision.class_thresholds.items())
-        rule = {"threshold": decision.threshold, "class_thresholds": each}
+        rule = {"threshold": decision.threshold, "class_thresholds": each, "rule": decision.segments}
         return cls.of(decision.target, positive_share=decision.positive_share, **rule)

@@ -151,6 +151,12 @@ class Report:
             confusion.labels, counts, counts.right.sum().item(), counts.support.sum().item(), confusion
         )
 
+    def without_classes(self) -> Report:
+        none = np.empty(0, int)
+        evidence = self.evidence and (self.evidence[0].take(none), self.evidence[1])
+        known = None if self.known is None else self.known[none]
+        return Report((), self.counts.take(none), self.right, self.total, None, None, evidence, known)
+
     @cached_property
     def classes(self) -> tuple[ClassRow, ...]:
         right, predicted, support = self.counts.right, self.counts.predicted, self.counts.support
@@ -176,7 +182,7 @@ class Report:
 
     @cached_property
     def averages(self) -> dict[str, Rates[float | None]]:
-        averages = self.counts.averages()
+        averages = self.counts.averages() if self.labels else {}
         if self.samples_average is not None:
             averages["samples"] = self.samples_average
         return {name: Rates(*map(self._if_known, rates)) for name, rates in averages.items()}

@@ -8,7 +8,7 @@ from cutline.metrics.arrays import Counts, Floats
 from cutline.metrics.errors import InputError
 
 STEPS = 20
-_ENOUGH = 100_000
+SAMPLED = 100_000
 _TELLING_ROWS = 8
 
 
@@ -16,7 +16,7 @@ def score_steps(score: Floats, weights: Counts | None = None) -> tuple[float, ..
     """The lowest score, the highest, and those that part the cases into equal shares between them."""
     picks = np.flatnonzero(np.isfinite(score))
     if weights is None:
-        picks = picks[:: 1 + len(picks) // _ENOUGH]
+        picks = picks[:: 1 + len(picks) // SAMPLED]
     if not len(picks) or (weights is not None and not weights[picks].any()):
         return ()
     own = None if weights is None else weights[picks]

@@ -90,6 +90,9 @@ class Tally:
         squares = np.square(np.diff(self.from_top) / scale)
         return Tally(self.scores, np.append(squares[::-1].cumsum()[::-1], 0))
 
+    def times(self, factor: float) -> Tally:
+        return Tally(self.scores, self.weight_from(np.arange(len(self.scores) + 1)) * factor)
+
     def scaled_to(self, total: float) -> Tally:
         return Tally(self.scores, self.weight_from(np.arange(len(self.scores) + 1)) * (total / self.total))
 
@@ -205,6 +208,8 @@ class Point:
     specificity: float | None
     npv: float | None
     lift: float | None
+    amount_recall: float | None = None
+    """Recall, with each case counted by its amount."""
 
     @property
     def errors(self) -> float:
@@ -222,6 +227,8 @@ class Sweep:
     ceilings: Floats | None = None
     """In a summary: the top of each range of scores, rising."""
     bias: LabelBias | None = None
+    money: Sweep | None = None
+    """The same cases, each weighted by its amount."""
 
     @classmethod
     def of(
@@ -280,6 +287,7 @@ class Sweep:
             f1=defined(one.f_beta()[0]),
             hits=one.hits.item(),
             misses=one.errors.item(),
+            amount_recall=defined(self.money.at_each([threshold]).recall[0]) if self.money else None,
             **{name: defined(getattr(one, name)[0]) for name in rates},
         )
 
@@ -324,4 +332,9 @@ class Sweep:
         """The same classifier in flag mode, where positives are this share of as many cases."""
         positives = self.total * positive_share
         hits, errors = self.hits.scaled_to(positives), self.errors.scaled_to(self.total - positives)
-        return replace(self, hits=hits, errors=errors, recall_base=hits.total)
+        money = self.money
+        if money is not None:
+            by_amount = money.hits.times(hits.total / self.hits.total)
+            wrongly = money.errors.times(errors.total / self.errors.total)
+            money = replace(money, hits=by_amount, errors=wrongly, recall_base=by_amount.total)
+        return replace(self, hits=hits, errors=errors, recall_base=hits.total, money=money)

@@ -30,4 +30,9 @@ SAMPLES = {
         "Simulated payments, with two models. No real person or payment is in it.",
         {"score": "new_model_score"},
     ),
+    "invoices": Sample(
+        "Invoice capture (simulated)",
+        ("invoices_simulated.csv.gz",),
+        "Simulated invoices, with five fields read from each. No real document is in it.",
+    ),
 }

@@ -77,8 +77,37 @@ def fraud(payments: int = 60_000) -> pd.DataFrame:
             "actual": np.where(is_fraud, "fraud", "not fraud"),
             "old_model_score": score(2.9),
             "new_model_score": score(np.where(channel == "phone", 2.4, 3.8)),
+            "amount": random.lognormal(np.where(is_fraud, 4.6, 3.6), 1.0).round(2),
         }
     )
+
+
+def invoices(documents: int = 2500) -> pd.DataFrame:
+    """Five fields an invoice. A poor scan makes all of them harder, and the totals are read too confidently."""
+    random = np.random.default_rng(SEED)
+    days = np.datetime64("2025-01-01") + random.integers(0, 365, documents)
+    fields = {  # the true values, how easy they are, and by how much the confidence overstates that
+        "invoice number": ([f"INV-{n}" for n in random.integers(10_000, 99_999, documents)], 5.6, 0.0),
+        "date": (days.astype(str), 6.6, -1.6),
+        "supplier number": ([f"S{n}" for n in random.integers(1000, 9999, documents)], 6.8, -1.0),
+        "total": ([f"{n:.2f}" for n in random.lognormal(5.5, 1.1, documents)], 5.2, 1.3),
+        "account": ([f"{n:010}" for n in random.integers(0, 10**10, documents)], 4.2, 0.3),
+    }
+    scan, parts = random.normal(0, 1.3, documents), []
+
+    def misread(text: str) -> str:
+        at = random.choice([at for at, char in enumerate(text) if char.isdigit()])
+        return f"{text[:at]}{(int(text[at]) + random.integers(1, 10)) % 10}{text[at + 1 :]}"
+
+    for name, (values, ease, boast) in fields.items():
+        odds = ease + scan + random.normal(0, 1.9, documents)
+        is_right = random.random(documents) < expit(odds)
+        read = [text if right else misread(text) for text, right in zip(values, is_right, strict=True)]
+        columns = {"invoice_id": np.arange(1, documents + 1), "field": name, "true_value": values}
+        parts.append(
+            pd.DataFrame(columns).assign(extracted_value=read, confidence=expit(odds + boast).round(4))
+        )
+    return pd.concat(parts).sort_values("invoice_id", kind="stable")
 
 
 def main(spam_path: str) -> None:
@@ -86,7 +115,9 @@ def main(spam_path: str) -> None:
     spam(spam_path).to_csv(FOLDER / "spam.csv", index=False)
     digits(good, 6).to_csv(FOLDER / "digits_good.csv", index=False)
     digits(GaussianNB(), None).to_csv(FOLDER / "digits_weak.csv", index=False)
-    fraud().to_csv(FOLDER / "fraud_simulated.csv.gz", index=False, compression={"method": "gzip", "mtime": 0})
+    packed: Any = {"method": "gzip", "mtime": 0}
+    fraud().to_csv(FOLDER / "fraud_simulated.csv.gz", index=False, compression=packed)
+    invoices().to_csv(FOLDER / "invoices_simulated.csv.gz", index=False, compression=packed)
 
 
 if __name__ == "__main__":

@@ -64,3 +64,33 @@ def cases(draw, classes=2, weights=("none", "counts", "weights")):
 def weighting(made):
     """The keyword that gives `cutline.evaluate` these cases' weights."""
     return {"counts": made.weights} if made.kind == "counts" else {"sample_weight": made.weights}
+
+
+def capture(documents=600, seed=0, fields=(("date", 5.5, -1.5), ("total", 4.0, 1.5), ("iban", 3.5, 0.0))):
+    """Each field has a name, how easy it is, and by how much its confidence overstates that."""
+    random, parts = np.random.default_rng(seed), []
+    scan = random.normal(size=documents)
+    for name, ease, boast in fields:
+        odds = ease + scan + random.normal(0, 1.8, documents)
+        true = pd.Series(random.integers(10**5, 10**6, documents)).map("A-{}".format)
+        read = true.where(random.random(documents) < expit(odds), true + "7")
+        columns = {"document_id": np.arange(documents), "field": name, "true_value": true}
+        parts.append(pd.DataFrame(columns | {"extracted_value": read, "confidence": expit(odds + boast)}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def payments(rows=3000, seed=0):
+    """Two channels whose scores mean different things, and a third with few cases."""
+    web, shop = binary(rows, 3, 0.3, seed), binary(rows, 2.5, 0.15, seed + 100).eval("score = score ** 0.3")
+    parts = {"web": web, "shop": shop, "kiosk": binary(20, seed=seed + 200)}
+    frame = pd.concat([one.assign(channel=name) for name, one in parts.items()], ignore_index=True)
+    return frame.assign(value=np.random.default_rng(seed).lognormal(4, 1, len(frame)).round(2))
+
+
+def tagged(rows=1500, seed=0):
+    parts = {name: binary(rows, gap, share, seed + at) for at, (name, gap, share) in enumerate(TAGS)}
+    truths = {name: one.actual for name, one in parts.items()}
+    return pd.DataFrame(truths | {f"p_{name}": one.score for name, one in parts.items()})
+
+
+TAGS = (("insult", 3.5, 0.3), ("spam", 2.5, 0.4), ("threat", 3.0, 0.2))

@@ -63,6 +63,7 @@ def outline_of(shared: SharedAnswer) -> list[Block]:
     blocks += _report(answer) if shared.with_report else []
     for section in shared.sections:
         blocks += [] if section.leads else [Heading(section.title), *_blocks(section)]
+        blocks += section.rows if shared.with_rows else []
     blocks.append([str(shared.origin)])
     return [block for block in blocks if not isinstance(block, list) or any(block)]
 
@@ -78,7 +79,7 @@ def _report(answer: Answer) -> list[Block]:
         for name, value, meaning in findings.overall_figures(report, analysis)
     )
     blocks: list[Block] = [
-        tables.class_table(report, with_averages=True),
+        *[tables.class_table(report, with_averages=True)] * bool(report.labels),
         Listing.of("Overall", {"Figure": "text", "Value": "text", "Meaning": "text"}, figures),
         [findings.on_imbalance(report) or ""],
     ]

@@ -40,7 +40,7 @@ def contents(shared: SharedAnswer) -> str:
         held += " at each threshold on the slider; the scores at even steps of rank, for the decision file"
     held += (
         "; the figures for each group, with its name"
-        if answer.question.by or answer.question.each_class
+        if answer.question.by or answer.has_several_thresholds or analysis.is_classless
         else ""
     )
     held += "; each model’s name, curves and figures" if answer.models else ""
@@ -104,10 +104,11 @@ def _policy(scripts: list[bytes]) -> str:
 
 def _still(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
     analysis, layout, each = answer.analysis, MatrixLayout.of(answer.analysis), answer.thresholds_by_class
-    if each is None:
-        cells = CountsByStop(analysis, None).matrices(layout)
+    if answer.has_several_thresholds:
+        cells = layout.matrix(analysis, answer.answers)
+        cells = cells if each is not None or analysis.leaves_cases_open else cells[:, :-1]
     else:
-        cells = layout.matrix(analysis, analysis.answers_under(each))
+        cells = CountsByStop(analysis, None).matrices(layout)
     matrix = matrix_context(analysis, cells.ravel().tolist(), with_review=each is not None)
     return {"live": False, "matrix": matrix}, {}
 

@@ -8,6 +8,7 @@ from cutline.components.export.shared import SharedAnswer
 from cutline.metrics.answer import Answer
 from cutline.metrics.areas import summary_bounds
 from cutline.metrics.decision import Decision
+from cutline.metrics.diagnostics import ks
 
 FORMAT_VERSION = 1
 Record = dict[str, Any]
@@ -31,9 +32,9 @@ def record_of(shared: SharedAnswer) -> Record:
         "positive": answer.analysis.positive,
         "positive_share": answer.question.positive_share,
     }
-    record |= _report(answer) | {"groups": None, "decision_check": None}
+    record |= _report(answer) | {"groups": None, "decision_check": None, "requirements": []}
     if tuning := answer.tuning:
-        record |= asdict(tuning) | {"confidence": tuning.confidence, "each_class": None}
+        record |= asdict(tuning) | {"confidence": tuning.confidence, "each_class": None, "each": None}
         record["decision"] = answer.decision and answer.decision.to_dict()
     if "scores" in answer.question.views:
         record |= {"confused_pairs": [], "faults": [], "calibration": None}
@@ -53,6 +54,7 @@ def _report(answer: Answer) -> Record:
         "mcc": report.mcc,
         "average_precision": analysis.average_precision,
         "roc_auc": analysis.roc_auc,
+        "ks": ks(analysis.sweep) if analysis.has_threshold else None,
         "classes": [vars(row) | {"note": row.note} for row in report.classes],
         "averages": {name: rates._asdict() for name, rates in report.averages.items()},
         "confusion": confusion

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cutline.components.sections.money import with_money
 from cutline.components.sections.section import Section
 from cutline.components.sections.views import sections_of
 from cutline.components.words import tables
@@ -44,6 +45,8 @@ class SharedAnswer:
     note: str = ""
     with_report: bool = True
     """Whether text has the classes and the matrix, or only what was asked."""
+    with_rows: bool = False
+    """Only for text that goes to the user's own terminal."""
 
     @cached_property
     def origin(self) -> Origin:
@@ -62,11 +65,12 @@ class SharedAnswer:
     @property
     def thresholds(self) -> Listing:
         stops = self.answer.stops(1000)[::-1]
-        return tables.threshold_table(stops.tolist(), self.answer.analysis.sweep.at_each(stops))
+        listing = tables.threshold_table(stops.tolist(), self.answer.analysis.sweep.at_each(stops))
+        return with_money(listing, self.answer, stops)
 
     def listings(self) -> list[Listing]:
         answer, report = self.answer, self.answer.report
-        found = [tables.class_table(report, with_averages=True)]
+        found = [tables.class_table(report, with_averages=True)] if report.labels else []
         if report.confusion is not None:
             found.append(tables.matrix_table(report.confusion))
         found += [self.thresholds] if answer.analysis.has_threshold else []

@@ -8,7 +8,7 @@ from cutline.components.charts.curves import page_figures, tolerated_zone
 from cutline.components.tuner.table import constants, stop_table, totals
 from cutline.components.words import what_if as words
 from cutline.components.words.formats import count, fill, money, typed_percent
-from cutline.components.words.terms import AT_SHARE, accepts_everything, goal_words, terms_for
+from cutline.components.words.terms import AT_SHARE, accepts_everything, goal_words, prices_for, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import Floats
@@ -16,6 +16,7 @@ from cutline.metrics.checking import counts_at_each
 from cutline.metrics.decimals import threshold_text
 from cutline.metrics.goals import GOALS
 from cutline.metrics.ladder import Ladder
+from cutline.metrics.production import lost
 from cutline.metrics.tuning import Tuning, suggested_max_error
 
 
@@ -45,6 +46,8 @@ def view_of(own: Analysis, analysis: Analysis, thresholds: Floats) -> dict[str, 
     """The counts, texts and charts at one share of positives."""
     curve = analysis.sweep.at_each(thresholds)
     work = {"reviews": analysis.reviews(curve).tolist(), "missed": analysis.missed(curve).tolist()}
+    if amounts := analysis.sweep.money:
+        work |= {"moneyMissed": lost(analysis, curve).tolist(), "moneyAtStake": amounts.recall_base}
     if (bias := analysis.sweep.bias) is not None:
         work["unjudged"] = (curve.thresholds <= bias.floor).tolist()
     stops = stop_table(analysis, thresholds, with_report=True) | work
@@ -171,7 +174,7 @@ def brief_context(asked: Answer, data: dict[str, Any]) -> dict[str, Any]:
         change = words.PHRASES["saves" if bill.saving >= 0 else "loses"]
         saving = {"saving": money(abs(bill.saving) * volume / 1000), "nothing": data["words"]["nothing"]}
         money_texts = money(bill.cost * volume / 1000), fill(change, saving)
-    prices = dict(terms_for(analysis).prices)
+    prices = prices_for(analysis)
     if question.costs and question.costs.miss:
         prices.setdefault("miss", "A miss costs")
     own = asked.cases.analysis

@@ -24,7 +24,7 @@ def pick(label: str, options: Mapping[Any, str], value: Any, changed: Changed, *
     key = key_for(label, value, values)
 
     def picked() -> None:
-        if (at := st.session_state[key]) is not None:
+        if (at := st.session_state[key]) not in (None, position):
             changed(values[at])
 
     position = values.index(value) if value in values else None

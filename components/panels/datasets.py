@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from cutline.loading.arranging import Arranged, arranged, open_files
-from cutline.loading.decisions import has_all, read_for
-from cutline.loading.models import as_models, others_like
-from cutline.loading.options import ABOUT, Options
+from cutline.loading.decisions import read_for
+from cutline.loading.models import as_far_as_it_fits, as_models, others_like
+from cutline.loading.options import Options
 from cutline.loading.reading import Reading, read, roles_of
 from cutline.loading.tables.formats import open_table
 from cutline.loading.tables.source import Source
@@ -90,28 +90,17 @@ class Dataset:
 
 def _study(found: Arranged, options: Options, which: int, decision: Decision | None) -> Study:
     which %= len(found.tables)
-    table, own = found.tables[which], _as_far_as_it_fits(options, found.tables[which], found)
+    table = found.tables[which]
+    own = as_far_as_it_fits(options, table) if len(found.tables) > 1 else options
     reading = read_for(decision, table, own, found.doubts) if decision else read(table, own, (), found.doubts)
-    others = [(one, _as_far_as_it_fits(options, one, found)) for one in found.tables if one is not table]
+    others = [(one, as_far_as_it_fits(options, one)) for one in found.tables if one is not table]
     others += [(table, rival) for rival in _rivals_of(reading, own)]
     settled, analysis = reading.options, reading.analysis
     _ = analysis.start, reading.backwards_remedy  # sorts, while progress is still on show
-    return Study(reading, others, (which, settled.scores, settled.score_of, analysis.mode, analysis.positive))
-
-
-def _as_far_as_it_fits(options: Options, table: Table, among: Arranged) -> Options:
-    """A picked column counts in every file that has it. The others keep their own."""
-    if len(among.tables) == 1:
-        return options
-    said = options.said("roles")
-    return replace(
-        options,
-        **{
-            name: None
-            for name in said
-            if ABOUT[name].takes == "column"
-            and not has_all(table.columns, Options(**{name: said[name]}).columns)
-        },
+    return Study(
+        reading,
+        others,
+        (which, settled.scores, settled.score_of, analysis.mode, analysis.positive, analysis.noun),
     )
 
 

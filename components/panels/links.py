@@ -19,7 +19,7 @@ Link = Mapping[str, Sequence[str]]
 _OPTIONS = {name: name for name in ABOUT} | {"positive": "class", "model": "model_column"}
 _NUMBERS = ("threshold", "confidence", "positive_share", "volume")
 _SWITCHES = ("each_class", "together")
-_TEXTS = ("by",)
+_TEXTS = ("by", "each")
 _USUAL = Question()
 
 
@@ -31,6 +31,7 @@ def link_of(file: FileState, shown: float | None = None) -> dict[str, list[str]]
     said["target"] = question.value if question.goal and GOALS[question.goal].unit else None
     for name in (*_NUMBERS, *_SWITCHES, *_TEXTS):
         said[name] = None if getattr(question, name) == getattr(_USUAL, name) else getattr(question, name)
+    said["require"] = question.requirements or None
     if question.goal and question.threshold is None:
         said |= {"threshold": shown, "follow": 1}
     said |= {f"cost_{name}": price for name, price in vars(question.costs).items()} if question.costs else {}
@@ -70,6 +71,7 @@ def follow(link: Link, file: FileState) -> None:
     said_too: dict[str, Any] = {
         name: number(name) for name in _NUMBERS if name != "threshold" or "follow" not in link
     }
+    said_too["requirements"] = tuple(link.get("require", ()))
     said_too |= {name: True for name in _SWITCHES if name in link}
     for name, value in (said_too | {name: link[name][0] for name in _TEXTS if link.get(name)}).items():
         with contextlib.suppress(InputError):

@@ -9,10 +9,12 @@ import pyarrow as pa
 import streamlit as st
 
 from cutline.components.panels.controls import key_for
+from cutline.components.panels.decision_panel import show_without_labels
 from cutline.components.panels.read_as_panel import NONE, preview, table_of
 from cutline.components.panels.session import FileState, GoneError
 from cutline.components.panels.widgets import advise, refuse, say
 from cutline.components.words.advice import Advice
+from cutline.loading.decisions import UnlabelledError
 from cutline.loading.notes import Doubt, UnsureError
 from cutline.loading.options import ABOUT, Options
 from cutline.loading.tables.table import Table
@@ -30,7 +32,9 @@ def explain(file: FileState, error: InputError) -> None:
         advise(Advice("unsure", str(error), _GONE))
         return
     table = table_of(file)
-    if isinstance(error, UnsureError):
+    if isinstance(error, UnlabelledError):
+        show_without_labels(file)
+    elif isinstance(error, UnsureError):
         _ask(file, error.doubts, table)
     else:
         refuse(error)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from cutline.components.panels.controls import key_for, pick, type_in
+from cutline.components.panels.controls import key_for, pick, switch, type_in
 from cutline.components.panels.session import FileState, GoneError
 from cutline.components.panels.widgets import say
 from cutline.loading.options import ABOUT, PREDICTED, Options
@@ -121,7 +121,7 @@ def _classes(file: FileState, reading: Reading | None, shown: Options) -> None:
         )
         return
     classes, several, said = reading.predictions.classes, shown.labels == "several", file.options
-    if shown.scores and classes and not several:
+    if shown.scores and shown.labels == "one":
         hint = (
             "Flag: pick out the cases of one class. Automate: "
             "trust the predicted class when it is sure enough, and send the rest to a person."
@@ -159,9 +159,13 @@ def _several_columns(file: FileState, table: Table, shown: Options) -> None:
 
 def _option(file: FileState, name: str, columns: Sequence[str], shown: Options) -> None:
     """The control that follows from an option's declaration."""
+    if (name == "whole" and not shown.unit) or (name == "match" and shown.labels != "none"):
+        return
     about, said, change = ABOUT[name], getattr(file.options, name), partial(_change, file, name)
     values = about.takes if isinstance(about.takes, tuple) else _USUAL_TEXTS.get(name)
-    if values:
+    if about.takes == "switch":
+        switch(about.label, bool(getattr(shown, name)), change, help=about.help)
+    elif values and not about.repeats:
         pick(
             about.label,
             _UNSAID | {one: about.words.get(one, one) for one in values},
@@ -176,13 +180,13 @@ def _option(file: FileState, name: str, columns: Sequence[str], shown: Options) 
         key = key_for(name, said)
         st.multiselect(
             about.label,
-            said or (),
+            values or said or (),
             said or (),
             key=key,
             help=about.help,
             on_change=lambda: change(tuple(st.session_state[key]) or None),
-            placeholder="such as region=north",
-            accept_new_options=True,
+            placeholder="nothing" if values else "such as region=north",
+            accept_new_options=not values,
         )
     else:
         type_in(about.label, said or "", lambda text: change(text or None), help=about.help)

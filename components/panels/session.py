@@ -58,7 +58,7 @@ class FileState:
             self.earlier[self.meaning] = self.question
             self.question = self.earlier.get(study.meaning) or self.question.for_another_reading()
         self.meaning, own = study.meaning, study.reading.analysis
-        question = self.question if own.has_threshold else Question(by=self.question.by)
+        question = self.question if own.has_threshold else self.question.with_no_threshold()
         if own.has_threshold and question.goal is None:
             share = question.positive_share
             limit = study.recent(("suggestion", share), lambda: suggested_max_error(own, share))

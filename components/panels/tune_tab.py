@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from cutline.components.charts.curves import fixed_figures, target_figures
-from cutline.components.panels import tune_extras
+from cutline.components.panels import segment_panel, tune_extras
 from cutline.components.panels.session import Session
 from cutline.components.panels.widgets import advise, show_section, widget
 from cutline.components.sections import decisions
@@ -42,7 +42,10 @@ def show(session: Session, answer: Answer) -> None:
         st.button("Back to one threshold", on_click=file.cut_at, args=[None])
     else:
         widget("tuner", _tuner(session, answer), on_request_change=lambda: _hear(session))
+    hints = st.container(gap="xsmall")
     tune_extras.show(session, answer)
+    with hints:  # last, so that nothing waits for them
+        segment_panel.offer(file, answer)
 
 
 def _tuner(session: Session, answer: Answer) -> dict[str, Any]:

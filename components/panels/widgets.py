@@ -180,5 +180,5 @@ def show_section(section: Section, on_cell: Callable[[int, int], None] | None = 
         for at, (place, (title, figure)) in enumerate(zip(places, pair, strict=True), start):
             with place:
                 chart(figure, title, f"chart-{zlib.crc32(section.title.encode())}-{at}", on_cell)
-    for listing in section.tables:
+    for listing in (*section.tables, *section.rows):
         table(listing)

@@ -4,11 +4,13 @@ from dataclasses import asdict
 
 from cutline.components.sections.section import Section, finding
 from cutline.components.words import advice, tables
-from cutline.components.words.formats import percent
+from cutline.components.words.advice import Advice
+from cutline.components.words.formats import percent, percents_apart
 from cutline.components.words.tables import Kind, Listing
 from cutline.components.words.terms import terms_for
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import share
+from cutline.metrics.drift import Drift
 
 
 def check(answer: Answer) -> Section | None:
@@ -58,4 +60,24 @@ def saved_thresholds(answer: Answer) -> Section | None:
     )
     return Section(
         "Its thresholds", finding(text), tables=[Listing.of("Class thresholds", columns, rows)], leads=True
+    )
+
+
+def on_drift(found: Drift) -> Advice:
+    moved = {True: "which is a change beyond chance", False: "which could be chance"}
+    share = f"The decision acts on {percent(found.accepted_now)} of these cases"
+    if found.accepted_moved is not None:
+        now, before = percents_apart(found.accepted_now, found.accepted_before)
+        share = f"The decision acts on {now} of these cases, against {before} when it was made, "
+        share += moved[found.accepted_moved]
+    scores = "Its file holds nothing to set that against: save it again from labelled cases."
+    if found.scores_moved is not None and found.score_gap is not None:
+        scores = f"The scores have shifted by up to {found.score_gap * 100:.1f} points of rank, "
+        scores += f"{moved[found.scores_moved]}."
+    headline = {"moved": "The cases have moved.", "not seen to move": "No sign of a move.", "unknown": ""}
+    blind = "With no true classes, this says nothing of errors: label a random sample to check those."
+    return Advice(
+        "unsure" if found.verdict == "moved" else "plain",
+        headline[found.verdict],
+        f"{share}. {scores} {blind}",
     )

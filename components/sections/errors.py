@@ -18,7 +18,7 @@ _ONLY_LABELLED = " That is among the labelled cases only: mistakes among the oth
 
 
 def has_one_label(answer: Answer) -> bool:
-    return answer.analysis.multilabel is None
+    return answer.analysis.multilabel is None and not answer.analysis.is_classless
 
 
 def confusions(answer: Answer) -> Section:

@@ -17,7 +17,7 @@ _ABOUT_THE_TABLE = (
 
 
 def comparison(answer: Answer) -> Section | None:
-    if (found := answer.comparison) is None:
+    if answer.question.has_baseline or (found := answer.comparison) is None:
         return None
     has_curves = all(one.has_threshold and one.recall_is_known for one in found.analyses)
 

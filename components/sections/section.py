@@ -24,6 +24,8 @@ class Section:
     """Whether it makes the command exit 1."""
     leads: bool = False
     """Whether it is a verdict, which goes before all else."""
+    rows: Sequence[Listing] = ()
+    """Rows of the file. The dashboard and the terminal show them, and no export does."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import { percent } from "./format.js";
 
 /** @typedef {import("./types.js").Asked} Asked */
 /** @typedef {import("./types.js").View} View */
-/** @typedef {{hits: number, errors: number, accepted: number, reviews: number, missed: number}} Counts */
+/** @typedef {{hits: number, errors: number, accepted: number, reviews: number, missed: number, money?: number}} Counts */
 
 /** Room for the rounding of sums of weights, as in metrics/searching.py. */
 const ROOM = 1 + 1e-12;
@@ -13,12 +13,13 @@ export function countsAt(view, { table, index }) {
   const [hits, errors] = [table.hits[index], table.errors[index]];
   const accepted = hits + errors;
   // Only flag mode has a row with no threshold, and so without these two.
-  return { hits, errors, accepted, reviews: table.reviews?.[index] ?? accepted, missed: table.missed?.[index] ?? view.totals.base - hits };
+  return { hits, errors, accepted, reviews: table.reviews?.[index] ?? accepted, missed: table.missed?.[index] ?? view.totals.base - hits, money: table.moneyMissed?.[index] };
 }
 
 /** @param {Counts} at @param {import("./types.js").Costs} costs */
 export function costOf(at, costs) {
-  return costs.false_alarm * at.errors + costs.miss * at.missed + costs.review * at.reviews;
+  const misses = at.money === undefined ? costs.miss * at.missed : (costs.miss || 1) * at.money;
+  return costs.false_alarm * at.errors + misses + costs.review * at.reviews;
 }
 
 /** The limits of metrics/goals.py.
@@ -98,5 +99,8 @@ export function decisionOf(data, view, asked, { table, index }, { isSafe, isMet 
     assured: isSafe,
     counts: view.decisionCounts[index],
     positive_share: share,
+    accepted: (table.hits[index] + table.errors[index]) / totals.cases,
+    // The scores that it holds are those at the sender's share.
+    ...(share === data.sent.share ? {} : { scores: [] }),
   };
 }

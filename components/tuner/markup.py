@@ -35,6 +35,8 @@ def render(template: str, **context: Any) -> str:
 
 
 def matrix_context(analysis: Analysis, cells: list[float], *, with_review: bool = False) -> dict[str, Any]:
+    if analysis.is_classless:
+        return {}
     layout = MatrixLayout.of(analysis)
     labels = [analysis.classes[code] for code in layout.codes]
     others = len(analysis.classes) - len(labels)

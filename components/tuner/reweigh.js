@@ -1,6 +1,6 @@
 // The same model where positives are another share of the cases: each class's counts, times one factor.
 // Ranges would take Python, so there are none.
-import { count, fill, fixed, percent, typedPercent } from "./format.js";
+import { count, fill, fixed, money, percent, typedPercent } from "./format.js";
 
 /** @typedef {import("./types.js").View} View */
 
@@ -35,6 +35,8 @@ function reweighedTable(table, factors, positive, { base, cases }, picture) {
   const errors = table.errors.map((cases) => cases * factors[1 - positive]);
   const cells = table.cells.map((matrix) => matrix.map((cases, at) => cases * factors[Number(at >= matrix.length / 2)]));
   const missed = table.hits.map((_, at) => Math.max(base - hits[at], 0));
+  const moneyMissed = table.moneyMissed?.map((amount) => amount * factors[positive]);
+  const atStake = (table.moneyAtStake ?? 0) * factors[positive];
   const reviews = hits.map((right, at) => right + errors[at]);
   /** @type {Record<string, string[]>} */
   const texts = { ...table.texts };
@@ -55,6 +57,9 @@ function reweighedTable(table, factors, positive, { base, cases }, picture) {
       ["picture_left", inPicture(picture - edges[2], cases - accepted)],
       ...KINDS.map((name, kind) => [`picture_${name}`, inPicture(shown[kind], kinds[kind])]),
       ...averageTexts(cells[at]),
+      ...Object.entries(moneyMissed ? { caught: atStake - moneyMissed[at], missed: moneyMissed[at], at_stake: atStake } : {}).map(
+        ([name, amount]) => [`money_${name}`, money(amount)],
+      ),
     ];
     for (const [name, text] of own) {
       if (!at) texts[name] = [];
@@ -66,7 +71,7 @@ function reweighedTable(table, factors, positive, { base, cases }, picture) {
   const scaled = (steps, by) => steps.map((step) => step.map((cases, code) => cases * by[code]));
   const { classSteps: steps, support } = table;
   const classSteps = steps && { right: scaled(steps.right, factors), wrong: scaled(steps.wrong, [...factors].reverse()) };
-  return { ...table, hits, errors, cells, missed, reviews, texts, dots, classSteps, support: support && scaled([support], factors)[0] };
+  return { ...table, hits, errors, cells, missed, moneyMissed, reviews, texts, dots, classSteps, support: support && scaled([support], factors)[0] };
 }
 
 /** The curves that depend on the share, redrawn from the counts.

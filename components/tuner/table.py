@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.components.words.formats import count, decimal, percent, span
+from cutline.components.words.formats import count, decimal, money, percent, span
 from cutline.components.words.terms import at_share, positive_name, terms_for
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Counts, Floats, ratio, weight_of
@@ -86,6 +86,7 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
         "picture_accepted": _in_picture(flagged, kinds[:, accepting].sum(1)),
         "picture_left": _in_picture(dots.sum(1) - flagged, kinds[:, accepting.stop :].sum(1)),
     }
+    texts |= money_texts(analysis, curve.thresholds)
     table: StopTable = {
         "thresholds": None if thresholds is None else thresholds.tolist(),
         "hits": curve.hits.tolist(),
@@ -101,6 +102,16 @@ def stop_table(analysis: Analysis, thresholds: Floats | None, *, with_report: bo
         table["dots"] = dots.tolist()
         table |= _report_columns(analysis, counts, texts)
     return table
+
+
+def money_texts(analysis: Analysis, thresholds: Floats) -> dict[str, list[str]]:
+    """The fields of `Terms.money`, where cases have amounts. A threshold of NaN has none."""
+    if (amounts := analysis.sweep.money) is None:
+        return {}
+    curve, unless_own = amounts.at_each(np.nan_to_num(thresholds)), np.where(np.isnan(thresholds), np.nan, 1)
+    sums = {"caught": curve.hits, "missed": analysis.missed(curve), "at_stake": amounts.recall_base}
+    texts = {f"money_{name}": _each(money, one * unless_own) for name, one in sums.items()}
+    return texts | {"money_share": _each(percent, curve.recall * unless_own)}
 
 
 def _each(form: Callable[[float], str], values: Counts) -> list[str]:

@@ -13,6 +13,8 @@
  * @property {boolean[]} [unjudged] Where the labels are no fair sample: the stops that they say nothing of.
  * @property {number[]} [reviews] Cases that a person sees.
  * @property {number[]} [missed] Cases that end without their true class.
+ * @property {number[]} [moneyMissed] Their amounts, where cases have any.
+ * @property {number} [moneyAtStake]
  *
  * @typedef {{table: StopTable, index: number}} Row
  * @typedef {{base: number, cases: number, hits: number, errors: number}} Totals

@@ -199,7 +199,7 @@ _VERDICTS: dict[str, tuple[Tone, str]] = {
 
 
 def on_check(check: Check) -> Advice:
-    parts = [check] if check.where else check.parts or [check]
+    parts = [check] if check.where else [part for part in check.parts if not part.where] or [check]
     said = [_on_part(part, alone=len(parts) == 1) for part in parts]
     if check.positive_share:
         said.append(f"That is where {typed_percent(check.positive_share)} of cases are positive, as decided.")
@@ -210,14 +210,15 @@ def on_check(check: Check) -> Advice:
 
 
 def _measure(part: Part) -> str:
-    return f"highest error rate for {part.where}" if part.where else part.measure.replace("_", " ")
+    name, worst = part.measure.replace("_", " "), "highest" if part.measure == "error_rate" else "lowest"
+    return f"{worst} {name} for {part.where}" if part.where else name
 
 
 def _on_part(part: Part, *, alone: bool) -> str:
     if part.unknown:
         return f"The {_measure(part)} is unknown: {part.unknown}."
     if part.found is None:
-        return f"No case here shows the {_measure(part).removeprefix('highest ')}."
+        return f"No case here shows the {_measure(part).removeprefix('highest ').removeprefix('lowest ')}."
     found, promised = percents_apart(part.found, part.promised)
     sure = f" (95% range {span(*part.interval)})" if part.interval else ""
     if part.promised is None:

@@ -24,15 +24,20 @@ def on_accuracy(report: Report, analysis: Analysis) -> str:
     if report.accuracy is None:
         return f"Accuracy and recall are unknown: {BIASED}. {WAY_OUT}"
     what = "get exactly their labels" if analysis.multilabel else "get the right answer"
-    unaided = analysis.mode == "automate" and report.counts.predicted.sum() < report.total
+    what = "are accepted and right" if analysis.is_classless else what
+    unaided = (
+        analysis.mode == "automate" and bool(report.labels) and report.counts.predicted.sum() < report.total
+    )
     return (
-        f"{count(report.right)} of {count(report.total)} cases {what}{' automatically' * bool(unaided)}: "
+        f"{count(report.right)} of {count(report.total)} {analysis.noun}s {what}{' automatically' * bool(unaided)}: "
         f"an accuracy of {percent(report.accuracy)}."
     )
 
 
 def on_imbalance(report: Report) -> str | None:
     """Where one class has at least 70% of two, or twice its even share of more."""
+    if not report.labels:
+        return None
     label, baseline = report.commonest
     classes = int((report.counts.support > 0).sum())
     accuracy, balanced = report.accuracy, report.balanced_accuracy
@@ -52,6 +57,8 @@ def report_terms(report: Report, analysis: Analysis) -> dict[str, str]:
             "Recall": "How much of a class is found. It is unknown, since the missed cases are not labelled.",
             "Support": "How many of the labelled cases really are of the class.",
         }
+    if not report.labels:
+        return {}
     rows = [row for row in report.classes if row.support] or list(report.classes)
     big = max(rows, key=lambda row: row.support)
     row = next((row for row in rows if row.label == analysis.positive), big)

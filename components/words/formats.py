@@ -62,7 +62,7 @@ def about(cases: float) -> str:
 
 
 def money(value: float) -> str:
-    return _fixed(value, 0 if abs(value) >= 100 else 2)
+    return DASH if math.isnan(value) else _fixed(value, 0 if abs(value) >= 100 else 2)
 
 
 def p_value(value: float | None) -> str:

@@ -1,7 +1,9 @@
 """What each mode calls its figures. Fields in braces are filled for each threshold."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from cutline.components.words.formats import fill, named, typed_percent
 from cutline.metrics.analysis import Analysis, Mode, Start
@@ -54,6 +56,11 @@ class Terms:
     """In plain words: what stands before a goal's number, and what a threshold does that meets it."""
     no_threshold: str = ""
     """Opens the sentence where every case is accepted, if that is where the mode starts."""
+    combined: str = "{recall} of the real ones are caught and {error} of the flags are wrong"
+    """What several thresholds give together."""
+    gain: tuple[str, str] = ("recall", "catch {}")
+    """The figure that better thresholds raise, and what they then do."""
+    money: str = "By amount, that catches {money_share}: {money_caught} of {money_at_stake}, with {money_missed} missed."
 
     @property
     def tiles(self) -> tuple[Term, ...]:
@@ -165,6 +172,9 @@ _POOLED = replace(
         ("missed", "missed", "labels missed"),
     ),
     doing_nothing="giving no label",
+    each_class="A threshold for each label",
+    combined="{recall} of the labels are found and {error} of those given are wrong",
+    gain=("recall", "find {} of the labels"),
     baseline="Labelling at random",
     goals={
         "max_error": ("Keep wrong labels under", "keeps wrong labels under {value}"),
@@ -226,6 +236,9 @@ _AUTOMATE = Terms(
         "max_reviews": ("Send to a person at most", "errs least while a person sees at most {value}"),
     },
     "With everything accepted",
+    "{coverage} of cases are handled automatically and {error} of those are wrong",
+    ("coverage", "automate {}"),
+    "By amount, {money_caught} of {money_at_stake} is handled rightly, and {money_missed} wrongly.",
 )
 
 
@@ -234,7 +247,19 @@ BY_MODE: dict[Mode, Terms] = {"flag": _FLAG, "labels": _FLAG, "automate": _AUTOM
 
 def terms_for(analysis: Analysis) -> Terms:
     own = BY_MODE[analysis.mode] if analysis.multilabel is None else _POOLED
-    return own if analysis.recall_is_known else _without_recall(own, analysis.mode)
+    own = own if analysis.recall_is_known else _without_recall(own, analysis.mode)
+    return own if analysis.noun == "case" else cast(Terms, _about(own, analysis.noun))
+
+
+def _about(words: Any, noun: str) -> Any:
+    """The same words, with another noun for a case."""
+    if isinstance(words, str):
+        return re.sub(r"(?<!\{)\bcase(?=s?\b)", noun, words)
+    if isinstance(words, tuple):
+        return tuple(_about(one, noun) for one in words)
+    if isinstance(words, Mapping):
+        return {key: _about(one, noun) for key, one in words.items()}
+    return replace(words, **_about(vars(words), noun))
 
 
 def _without_recall(own: Terms, mode: Mode) -> Terms:
@@ -254,6 +279,12 @@ def _without_recall(own: Terms, mode: Mode) -> Terms:
         f1=replace(own.f1, meaning=unknown),
         kinds=(*own.kinds[:2], ("missed", f"{done}, truth unknown"), ("rest", "others, truth unknown")),
     )
+
+
+def prices_for(analysis: Analysis) -> dict[str, str]:
+    """The fields of `Costs` that apply, each with its label."""
+    by_amount = {"miss": "A miss costs its amount, times"} if analysis.sweep.money else {}
+    return dict(terms_for(analysis).prices) | by_amount
 
 
 def goal_words(analysis: Analysis, goal: str) -> tuple[str, str]:

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from cutline.loading import limits, summary_format
-from cutline.loading.encode.rows import amounts_in, rows_behind, unit_codes
+from cutline.loading.encode.extraction import verdicts
+from cutline.loading.encode.rows import amounts_in, money_in, rows_behind, unit_codes
 from cutline.loading.lexicon.labels import ClassFinder
 from cutline.loading.lexicon.lists import Items
 from cutline.loading.lexicon.spoken import spoken_names
@@ -31,6 +32,8 @@ class Encoded:
     rows: int
     skipped_rows: int
     notices: tuple[str, ...]
+    unscored: Ints | None = None
+    """The table's rows behind `predictions.unscored`."""
 
 
 def class_codes(
@@ -84,17 +87,21 @@ class _Columns:
     counts: Counts | None
     units: Ints | None
     ceilings: Floats | None
+    amounts: Floats | None = None
 
     @classmethod
     def of(cls, table: Table, roles: Roles) -> _Columns:
         options = roles.options
         truth, said = options.truth or (), options.prediction or ()
-        sides = filter(None, (options.weight, options.count, options.unit))
-        table.fetch([*truth, *said], [*(options.scores or ()), *sides])
+        sides = filter(None, (options.weight, options.count, options.unit, options.amount))
+        table.fetch([] if options.labels == "none" else [*truth, *said], [*(options.scores or ()), *sides])
         scores = score_columns(table, roles)
         counts = amounts_in(table, options.count, "count")
         weights = amounts_in(table, options.weight, "weight")
-        if options.labels == "several":
+        predicted: Ints | None
+        if options.labels == "none":
+            true, predicted = verdicts(table, options, scores)
+        elif options.labels == "several":
             true = label_marks(table, truth, roles, 0 if options.blank_truth == "negative" else -1)
             predicted = label_marks(table, said, roles, 0) if said else None
         else:
@@ -103,7 +110,16 @@ class _Columns:
             predicted = class_codes(table, said[0], of_text[said[0]], classes, len(classes)) if said else None
         has_ranges = scores and summary_format.CEILING in table.columns
         ceilings = table.numbers(summary_format.CEILING) if has_ranges else None
-        return cls(true, predicted, scores, weights, counts, unit_codes(table, options.unit), ceilings)
+        return cls(
+            true,
+            predicted,
+            scores,
+            weights,
+            counts,
+            unit_codes(table, options.unit),
+            ceilings,
+            money_in(table, options.amount),
+        )
 
     def take(self, rows: Bools | None) -> _Columns:
         if rows is None:
@@ -145,11 +161,14 @@ def encode(table: Table, roles: Roles) -> Encoded:
     if unanswered is not None and (silent := rows_behind(table, unanswered & in_use, options.count)):
         notices.append(
             f"{counted(silent, 'case has', 'cases have')} no prediction in "
-            f"{listed(options.prediction or ())}, which counts as not right."
+            f"{listed(options.prediction or options.scores or ())}, which counts as not right."
         )
     kept = None if usable is None else np.flatnonzero(usable)
     rows = rows_behind(table, in_use, options.count)
-    return Encoded(predictions, kept, rows, skipped + table.left_out, tuple(notices))
+    if options.amount and (blank := np.count_nonzero(np.isnan(table.numbers(options.amount, "amount")))):
+        notices.append(f"Counted {counted(blank, 'row')} with no value in {quoted(options.amount)} as 0.")
+    unscored = None if predictions.unscored is None else np.flatnonzero(_lacking(table, gaps, roles)[1])
+    return Encoded(predictions, kept, rows, skipped + table.left_out, tuple(notices), unscored)
 
 
 def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predictions | MultiLabel:
@@ -165,6 +184,7 @@ def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predict
         "caveat": roles.caveat,
         "units": columns.units,
         "counts": None if weights is None else counts,
+        "amounts": columns.amounts,
     }
     if options.labels == "several":
         said = None if columns.predicted is None else columns.predicted.view(bool)
@@ -178,6 +198,7 @@ def _predictions(columns: _Columns, roles: Roles, notices: list[str]) -> Predict
     owners = dict(zip(options.score_of or (), scores, strict=True))
     confidence = owners.pop(PREDICTED, None)
     by_class = {roles.classes.index(label): score for label, score in owners.items()}
+    shared["is_classless"] = options.labels == "none"
     shared["spoken"] = spoken_names(roles.classes, roles.options.truth or ())
     return Predictions(
         roles.classes, columns.true, columns.predicted, confidence, by_class, ceilings=ceilings, **shared
@@ -194,14 +215,12 @@ def _with_left_out(
     """Rows with only a truth, or only the model's output, are no cases. They still bear on what is sure."""
     if not gaps and table.unlabelled is None:
         return predictions
-    truth, none = roles.options.truth or (), np.zeros(table.size, bool)
-    no_truth = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title in truth)])
-    no_score = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title not in truth)])
+    unlabelled, rows = _lacking(table, gaps, roles)
     more: dict[str, Any] = {}
-    if (rows := no_score & ~no_truth).any():
+    if rows.any():
         bare = replace(roles, options=replace(roles.options, score_of=None))
         more["unscored"] = _predictions(replace(columns.take(rows), scores=[], ceilings=None), bare, [])
-    others = _unmatched(table, columns, roles) or columns.take(no_truth & ~no_score)
+    others = _unmatched(table, columns, roles) or columns.take(unlabelled)
     if len(others.true):
         others = replace(others, true=np.zeros_like(others.true))
         cases = replace(_predictions(others, roles, []), scale=predictions.scale)
@@ -209,11 +228,19 @@ def _with_left_out(
     return replace(predictions, **more)
 
 
+def _lacking(table: Table, gaps: Mapping[str, Bools], roles: Roles) -> tuple[Bools, Bools]:
+    """The rows that lack only a truth, and those that lack only a score."""
+    truth, none = roles.options.truth or (), np.zeros(table.size, bool)
+    no_truth = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title in truth)])
+    no_score = np.logical_or.reduce([none, *(rows for title, rows in gaps.items() if title not in truth)])
+    return no_truth & ~no_score, no_score & ~no_truth
+
+
 def _unmatched(table: Table, like: _Columns, roles: Roles) -> _Columns | None:
     """The rows of a file of predictions that the file with the truth lacks. Each counts as a usual row."""
     options, others = roles.options, table.unlabelled
     outputs = [*(options.prediction or ()), *(options.scores or ())]
-    if others is None or options.labels == "several" or not set(outputs) <= set(others.columns):
+    if others is None or options.labels != "one" or not set(outputs) <= set(others.columns):
         return None
     try:
         scores = score_columns(others, roles)

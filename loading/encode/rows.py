@@ -8,7 +8,7 @@ from cutline.loading import summary_format
 from cutline.loading.lexicon.cells import is_missing
 from cutline.loading.lexicon.coded import as_text
 from cutline.loading.tables.table import Table
-from cutline.metrics.arrays import Bools, Counts, Ints
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints
 
 _MOST_CASES = 10**15
 _LONGEST_PLACEHOLDER = 4
@@ -26,6 +26,16 @@ def amounts_in(table: Table, title: str | None, role: str) -> Counts | None:
         return numbers
     table.refuse(title, role, numbers != np.round(numbers), "is not a whole number")
     return numbers.astype(np.int64)
+
+
+def money_in(table: Table, title: str | None) -> Floats | None:
+    """An empty cell is nothing at stake."""
+    if not title:
+        return None
+    numbers = np.nan_to_num(table.numbers(title, "amount").astype(float), posinf=np.inf, neginf=-np.inf)
+    table.refuse(title, "amount", ~(numbers >= 0), "is not an amount at stake: it must be zero or more")
+    table.refuse(title, "amount", numbers > _MOST_CASES, "is over 1e15")
+    return numbers
 
 
 def unit_codes(table: Table, title: str | None) -> Ints | None:

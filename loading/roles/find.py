@@ -12,6 +12,7 @@ from cutline.loading.notes import Notes
 from cutline.loading.options import ABOUT, PREDICTED, Options
 from cutline.loading.roles import meaning, several_labels, side_columns
 from cutline.loading.roles.classes import Classes, find_classes
+from cutline.loading.roles.extraction import find_extraction
 from cutline.loading.roles.outputs import find_models, find_predictions
 from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.roles import Roles
@@ -40,20 +41,27 @@ def find_roles(
 ) -> Roles:
     """Settle what the user left open. The `known` classes exist even if no row has them."""
     notes, options = Notes(), with_real_names(options, list(profile.columns))
-    truth = options.truth or (several_labels.label_columns(profile) if options.labels != "one" else ())
-    truth = truth or (find_truth(profile, options, notes),)
-    profile.whole.expect(
-        [one.title for one in profile.columns.values() if side_columns.is_fold(one) and one.distinct == 1],
-        filter(None, (options.weight, options.count)),
+    roles = find_extraction(profile, options, notes) or _with_classes(
+        profile, options, known, is_summary, notes
     )
-    if len(truth) > 1:
-        roles = several_labels.by_columns(profile, replace(options, truth=truth), known, notes)
-    else:
-        roles = _with_one_column(profile, replace(options, truth=truth), known, is_summary, notes)
     roles = replace(roles, options=replace(roles.options, unit=find_unit(profile, roles.options, notes)))
     side_columns.note_unused_weights(profile, roles.options, notes)
     caveat = side_columns.caveat_for(profile, roles.options)
     return replace(roles, caveat=caveat, notices=tuple(notes.notices), doubts=tuple(notes.doubts))
+
+
+def _with_classes(
+    profile: Profile, options: Options, known: Sequence[str], is_summary: bool, notes: Notes
+) -> Roles:
+    truth = options.truth or (several_labels.label_columns(profile) if options.labels != "one" else ())
+    truth = truth or (find_truth(profile, options, notes),)
+    profile.whole.expect(
+        [one.title for one in profile.columns.values() if side_columns.is_fold(one) and one.distinct == 1],
+        filter(None, (options.weight, options.count, options.amount)),
+    )
+    if len(truth) > 1:
+        return several_labels.by_columns(profile, replace(options, truth=truth), known, notes)
+    return _with_one_column(profile, replace(options, truth=truth), known, is_summary, notes)
 
 
 def _with_one_column(

@@ -39,25 +39,25 @@ class Column:
     """One column of the sample."""
 
     def __init__(self, title: str, cells: Any) -> None:
-        self.title, self.name, self._cells = title, name_of(title), cells
+        self.title, self.name, self.cells = title, name_of(title), cells
         self.size = len(cells)
 
     @cached_property
     def examples(self) -> list[str]:
         """The first distinct cells that are not missing."""
-        cells = self._cells.drop_null()
+        cells = self.cells.drop_null()
         cells = cells[:_FEW] if pa.types.is_nested(cells.type) else pc.unique(cells)[: _FEW + 9]
         return [text.strip() for text in texts_in(cells) if not is_missing(text)][:_FEW]
 
     @cached_property
     def coded(self) -> Coded:
-        return Coded.of(self._cells)
+        return Coded.of(self.cells)
 
     @cached_property
     def distinct(self) -> int:
-        if pa.types.is_nested(self._cells.type) or len(self.examples) < _FEW:
+        if pa.types.is_nested(self.cells.type) or len(self.examples) < _FEW:
             return len(self.labels)
-        return len(pc.unique(self._cells))
+        return len(pc.unique(self.cells))
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -109,14 +109,14 @@ class Column:
     def numbers(self) -> Floats:
         """NaN where a cell is none."""
         return (
-            numbers_in(self._cells, lambda *_: None)
+            numbers_in(self.cells, lambda *_: None)
             if self.is_numeric or self.is_in_words
             else np.full(self.size, np.nan)
         )
 
     @cached_property
     def vectors(self) -> Floats:
-        return vectors_in(self._cells, lambda *_: None)
+        return vectors_in(self.cells, lambda *_: None)
 
     @cached_property
     def _finite(self) -> Floats:

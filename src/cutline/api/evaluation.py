@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from cutline.api import estimators
 from cutline.api.display import as_plotly, display, framed
+from cutline.api.gate import Gate
 from cutline.api.keywords import TARGET, spelled_out
 from cutline.components.charts import diagnosis, matrix
 from cutline.components.charts.curves import fixed_figures, target_figures
@@ -19,24 +21,26 @@ from cutline.components.export.records import decision_file
 from cutline.components.export.shared import SharedAnswer
 from cutline.components.words import tables
 from cutline.loading.lexicon.labels import ClassFinder
+from cutline.loading.models import as_models
 from cutline.loading.reading import Reading
 from cutline.metrics import mistakes
 from cutline.metrics.analysis import analyse
 from cutline.metrics.answer import Answer
 from cutline.metrics.calibration import Calibration, Fault, calibration, faults
-from cutline.metrics.errors import InputError
+from cutline.metrics.errors import InputError, require
 from cutline.metrics.groups import Groups
 from cutline.metrics.per_class import ClassThresholds
 from cutline.metrics.predictions import Predictions
 from cutline.metrics.question import Question
 from cutline.metrics.recent import Recent
 from cutline.metrics.report import Report
+from cutline.metrics.segments import SegmentThresholds
 from cutline.metrics.stops import MOST_STOPS
 from cutline.metrics.sweep import Point
 from cutline.metrics.targets import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Target
 from cutline.metrics.tuning import Tuning
 
-Choice = float | Tuning | ClassThresholds | None
+Choice = float | Tuning | ClassThresholds | SegmentThresholds | None
 
 
 class Evaluation:
@@ -61,7 +65,7 @@ class Evaluation:
     def __init__(self, reading: Reading) -> None:
         self.reading, self._recent = reading, Recent()
         self.mode, self.positive = reading.analysis.mode, reading.analysis.positive
-        self.classes = reading.predictions.classes
+        self.classes = () if reading.analysis.is_classless else reading.predictions.classes
         self.rows, self.skipped_rows = reading.encoded.rows, reading.encoded.skipped_rows
 
     def __repr__(self) -> str:
@@ -77,6 +81,9 @@ class Evaluation:
         more["views"] = frozenset([views] if isinstance(views, str) else views)
         if isinstance(choice, ClassThresholds):
             question = Question.of(choice.target, each_class=True, together=choice.together, **more)
+        elif isinstance(choice, SegmentThresholds):
+            each = {"each": choice.column, "each_class": choice.column is None, "together": choice.together}
+            question = Question.of(choice.target, **each, **more)
         elif isinstance(choice, Tuning):
             question = Question.of(choice.target, **more)
         else:
@@ -144,8 +151,8 @@ class Evaluation:
 
         Parameters
         ----------
-        threshold : float, Tuning or ClassThresholds, optional
-            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        threshold : float or tuned thresholds, optional
+            A number, or what a `tune` method returned. By default, the data's own predictions stand.
 
         Returns
         -------
@@ -181,6 +188,77 @@ class Evaluation:
         assert tuning is not None
         return tuning
 
+    @spelled_out(TARGET)
+    def tune_each(
+        self, column: str | None = None, *, together: bool = False, **target: Any
+    ) -> SegmentThresholds:
+        """A threshold for each value of a column, or for each label where a case has several.
+
+        Parameters
+        ----------
+        column : str, optional
+            Leave it out for labels.
+        together : bool, default False
+            Whether the confidence covers all segments at once, rather than each by itself.
+        **target
+
+        Returns
+        -------
+        SegmentThresholds
+            `.groups` has each segment, `.combined` what they give together, and `.single` the one threshold.
+
+        Examples
+        --------
+        >>> each = cutline.load_sample("fraud").tune_each("channel", max_reviews=500)
+        >>> each.combined.hits >= each.single.hits
+        True
+        """
+        require(
+            bool(column or self.reading.analysis.multilabel), "Name the column whose values are the segments."
+        )
+        several = {"each": column, "each_class": column is None, "together": together}
+        question = Question.of(Target.asked(**target), **several)
+        tuned = Answer(self.reading, question, remember=self._recent).segment_thresholds
+        assert tuned is not None
+        return tuned
+
+    def require(
+        self,
+        *requirements: str,
+        threshold: Choice = None,
+        by: str | None = None,
+        baseline: Evaluation | None = None,
+    ) -> Gate:
+        """Whether the model is fit to release.
+
+        Parameters
+        ----------
+        requirements : str
+            Such as "recall>=80%" or "macro.f1>0.7". An undefined figure meets none.
+        threshold : float or tuned thresholds, optional
+            By default, the data's own predictions stand.
+        by : str, optional
+            A column in each of whose groups they must be met too.
+        baseline : Evaluation, optional
+            Another model on the same cases, than which this one must not be worse beyond chance.
+
+        Returns
+        -------
+        Gate
+            True if all is met. As text, it says what is not.
+
+        Examples
+        --------
+        >>> cutline.load_sample("spam").require("recall>=80%", "error_rate<=5%", threshold=0.7)
+        All 2 requirements are met.
+        """
+        require(bool(requirements or baseline), "Give a requirement, or a baseline.")
+        answer = self._answer(threshold, by=by, requirements=requirements, has_baseline=baseline is not None)
+        if baseline is not None:
+            models = as_models([self.reading, baseline.reading], ["this model", "the baseline"])
+            answer = replace(answer, models=lambda: models, remember=Recent())
+        return Gate.of(answer)
+
     def tune_each_class(
         self, *, max_error: float, confidence: float = DEFAULT_CONFIDENCE, together: bool = False
     ) -> ClassThresholds:
@@ -204,6 +282,7 @@ class Evaluation:
         >>> sorted(ev.tune_each_class(max_error=0.05).recommended)
         ['not spam', 'spam']
         """
+        require(self.reading.analysis.multilabel is None, "For a threshold for each label, use tune_each().")
         asked = {"goal": "max_error", "value": max_error, "confidence": confidence, "together": together}
         each = self._answer(None, (), each_class=True, **asked).class_thresholds
         assert each is not None
@@ -273,6 +352,7 @@ class Evaluation:
         1
         """
         analysis, table = self.reading.analysis, self.reading.table
+        require(not analysis.is_classless, 'There are no classes. See tables(views="values").')
         if analysis.multilabel is not None:
             raise InputError("With several labels a case, choose one with positive= first.")
         row, column = (_code(analysis.classes, label) for label in (true, predicted))
@@ -343,8 +423,8 @@ class Evaluation:
 
         Parameters
         ----------
-        threshold : float, Tuning or ClassThresholds, optional
-            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        threshold : float or tuned thresholds, optional
+            A number, or what a `tune` method returned. By default, the data's own predictions stand.
         by : str, optional
             A column to group by.
         views : list of str, optional
@@ -361,15 +441,16 @@ class Evaluation:
         ['report', 'matrix', 'thresholds', 'groups']
         """
         shared = SharedAnswer(self._answer(threshold, views, by=by))
-        return {one.title.lower(): one.frame for one in shared.listings()}
+        rows = [listing for section in shared.sections for listing in section.rows]
+        return {one.title.lower(): one.frame for one in (*shared.listings(), *rows)}
 
     def figures(self, threshold: Choice = None, *, views: Sequence[str] = ()) -> dict[str, Any]:
         """The charts.
 
         Parameters
         ----------
-        threshold : float, Tuning or ClassThresholds, optional
-            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        threshold : float or tuned thresholds, optional
+            A number, or what a `tune` method returned. By default, the data's own predictions stand.
         views : list of str, optional
             Further views by name, as for `--view`. Their charts go by their titles.
 
@@ -411,8 +492,8 @@ class Evaluation:
         ----------
         path : str or Path
             Its ending picks the format: .html, .xlsx, .json, .csv, .txt or .md.
-        threshold : float, Tuning or ClassThresholds, optional
-            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        threshold : float or tuned thresholds, optional
+            A number, or what a `tune` method returned. By default, the data's own predictions stand.
         title, note : str, optional
             Shown at the top.
         by : str, optional
@@ -439,7 +520,7 @@ class Evaluation:
         Parameters
         ----------
         path : str or Path
-        threshold : float, Tuning or ClassThresholds
+        threshold : float or tuned thresholds
 
         Returns
         -------
@@ -486,8 +567,8 @@ class Evaluation:
 
         Parameters
         ----------
-        threshold : float, Tuning or ClassThresholds, optional
-            A number, or what `tune` or `tune_each_class` returned. By default, the data's own predictions.
+        threshold : float or tuned thresholds, optional
+            A number, or what a `tune` method returned. By default, the data's own predictions stand.
 
         Returns
         -------

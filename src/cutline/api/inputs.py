@@ -27,6 +27,8 @@ _ABOUT_ARRAYS = (
     "blank_truth",
     "blank_prediction",
     "where",
+    "whole",
+    "match",
 )
 
 
@@ -137,6 +139,7 @@ def evaluate(
     counts: Any = None,
     groups: Any = None,
     unit: Any = None,
+    amount: Any = None,
     **options: Any,
 ) -> Evaluation:
     """Evaluate lists, arrays or series. Cases are paired by position.
@@ -156,6 +159,8 @@ def evaluate(
     unit : array-like of shape (cases,) or str, optional
         The customer, patient or document of each case, or the column of `groups` that holds it.
         An id that repeats in `groups` is taken unasked; "" says that the cases are independent.
+    amount : array-like of shape (cases,) or str, optional
+        The money at stake in each case, or the column of `groups` that holds it.
     **options
 
     Returns
@@ -181,6 +186,7 @@ def evaluate(
         "weight": _columns(sample_weight, "sample_weight"),
         "count": _columns(counts, "counts"),
         "unit": {} if unit is None or isinstance(unit, str) else {"unit": _series(unit)},
+        "amount": {} if amount is None or isinstance(amount, str) else {"amount": _series(amount)},
     }
     columns = {name: column for role in roles.values() for name, column in role.items()}
     if groups is not None:
@@ -197,6 +203,7 @@ def evaluate(
         weight=next(iter(roles["weight"]), ""),
         count=next(iter(roles["count"]), ""),
         unit=next(iter(roles["unit"]), unit),
+        amount=next(iter(roles["amount"]), amount),
         score_of=told.score_of
         or (tuple(names) if names and len(names) == len(roles["scores"]) and not labels else None),
     )

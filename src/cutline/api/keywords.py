@@ -21,7 +21,9 @@ class Keyword(NamedTuple):
 
 
 def _kind(about: About) -> str:
-    if isinstance(about.takes, tuple):
+    if about.takes == "switch":
+        return "bool"
+    if isinstance(about.takes, tuple) and not about.repeats:
         return "{" + ", ".join(map(repr, about.takes)) + "}"
     return "str or list of str" if about.repeats else "str"
 

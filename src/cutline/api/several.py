@@ -17,7 +17,7 @@ from cutline.components.export.shared import SharedAnswer
 from cutline.components.words.comparisons import on_comparison
 from cutline.components.words.tables import model_table
 from cutline.loading.applying import Applier
-from cutline.loading.decisions import read_decision, read_files_for
+from cutline.loading.decisions import UnlabelledError, read_decision, read_files_for
 from cutline.loading.models import as_models
 from cutline.loading.options import Options
 from cutline.loading.reading import Reading
@@ -25,6 +25,7 @@ from cutline.loading.tables.formats import open_table
 from cutline.loading.tables.source import Source
 from cutline.metrics.answer import Answer
 from cutline.metrics.checking import Check
+from cutline.metrics.drift import Drift
 from cutline.metrics.errors import require
 from cutline.metrics.question import Question
 
@@ -140,7 +141,7 @@ def compare(evaluations: Mapping[str, Evaluation] | Sequence[Evaluation], **targ
 
 
 @spelled_out(READING)
-def check(data: Any, decision: str | Path, **options: Any) -> Check:
+def check(data: Any, decision: str | Path, **options: Any) -> Check | Drift:
     """Whether a saved decision holds on new cases.
 
     Parameters
@@ -152,8 +153,9 @@ def check(data: Any, decision: str | Path, **options: Any) -> Check:
 
     Returns
     -------
-    Check
-        Its `verdict` is "holds", "too close to call" or "broken".
+    Check or Drift
+        A check's `verdict` is "holds", "too close to call" or "broken". Cases with no truth can only tell
+        whether they have moved from those that the decision was made on.
 
     Examples
     --------
@@ -164,10 +166,12 @@ def check(data: Any, decision: str | Path, **options: Any) -> Check:
     >>> cutline.check(june.assign(score=0.9), "decision.json").verdict
     'broken'
     """
-    saved = read_decision(Source.at(decision))
-    found = Answer(
-        read_files_for(saved, [data], Options.given(options)), Question.behind(saved), saved=saved
-    ).check
+    saved, told = read_decision(Source.at(decision)), Options.given(options)
+    table = open_table(data, told)
+    try:
+        found = Answer(read_files_for(saved, [table], told), Question.behind(saved), saved=saved).check
+    except UnlabelledError:
+        return Applier(saved, table, told).drift()
     assert found is not None
     return found
 

@@ -22,7 +22,7 @@ _COMMANDS = {
     "summarize": "reduce files too large for memory to a small table of counts",
 }
 _TAKES = {"column": "COL", "class": "LABEL", "text": "TEXT"}
-_EXIT = "exit status: 0 done, 1 the target is not met or the decision is broken, 2 bad input"
+_EXIT = "exit status: 0 done, 1 a target or requirement is not met or a decision is broken, 2 bad input"
 
 
 def number(text: str) -> float:
@@ -65,6 +65,9 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     for name, about in ABOUT.items():
         takes = about.takes
+        if takes == "switch":
+            add(flag_of(name), dest=name, action="store_true", default=None, help=about.help)
+            continue
         kind: dict[str, Any] = {"choices": takes} if isinstance(takes, tuple) else {"metavar": _TAKES[takes]}
         add(
             flag_of(name),
@@ -110,6 +113,11 @@ def _report(parser: argparse.ArgumentParser) -> None:
     either.add_argument("--threshold", type=number, metavar="T", help="accept scores of T or more")
     either.add_argument("--decision", metavar="FILE", help="tell whether a saved decision still holds")
     parser.add_argument("--mistakes", action="store_true", help="confused pairs, calibration and faults")
+    add = parser.add_argument_group("a release gate (exit 1 if it fails)").add_argument
+    add(
+        "--require", action="append", default=[], metavar="'recall>=80%'", help="with --by, in each group too"
+    )
+    add("--baseline", metavar="FILE", help="another model's predictions, to be no worse than")
     _production_options(parser)
     _output_options(parser)
 
@@ -135,7 +143,8 @@ def _production_options(parser: argparse.ArgumentParser) -> None:
 def _tune(parser: argparse.ArgumentParser) -> None:
     _target_options(parser, "one target")
     add = parser.add_argument_group("several thresholds").add_argument
-    add("--each-class", action="store_true", help="a threshold for each predicted class, or a review band")
+    add("--each", metavar="COL", help="a threshold for each value of a column")
+    add("--each-class", action="store_true", help="one for each predicted class or label, or a review band")
     add("--together", action="store_true", help="assure all of them at once")
     _output_options(parser)
 

@@ -4,18 +4,19 @@ import argparse
 import shlex
 import tempfile
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cutline import __version__
 from cutline.api.keywords import TARGET
-from cutline.cli.output import chosen_format, deliver, require_other_file, show, tell
+from cutline.cli.output import chosen_format, deliver, require_other_file, show, show_drift, tell
 from cutline.components.sections.views import MISTAKES
 from cutline.components.words.terms import range_note
 from cutline.loading.applying import Applier
 from cutline.loading.arranging import arranged, open_files
-from cutline.loading.decisions import read_decision, read_files_for
-from cutline.loading.models import as_models, read_models
+from cutline.loading.decisions import UnlabelledError, read_decision, read_files_for
+from cutline.loading.models import as_models, read_baseline, read_models
 from cutline.loading.options import ABOUT, Options
 from cutline.loading.reading import Reading, read_files
 from cutline.loading.tables.formats import open_table
@@ -86,17 +87,29 @@ def report(args: argparse.Namespace) -> int:
     if not saved:
         question = replace(question, positive_share=args.positive_share, volume=args.volume)
     question = _with_views(question, args, *(MISTAKES if args.mistakes else ()))
+    question = replace(question, requirements=tuple(args.require), has_baseline=bool(args.baseline))
     files = _sources(args)
-    reading = _announced(read_files_for(saved, files, options) if saved else read_files(files, options))
-    answer = Answer(reading, question, saved=saved)
+    try:
+        reading = _announced(read_files_for(saved, files, options) if saved else read_files(files, options))
+    except UnlabelledError:
+        if saved is None or len(files) > 1 or args.require or args.baseline:
+            raise
+        return show_drift(args, form, Applier(saved, open_table(files[0], options), options).drift())
+    models = None
+    if args.baseline:
+        models = partial(
+            as_models, [reading, read_baseline(reading, files, Source.at(args.baseline), options)]
+        )
+    answer = Answer(reading, question, models, saved)
     if answer.threshold is not None and (note := range_note(answer.analysis, answer.threshold)):
         tell(note)
     return show(args, form, answer)
 
 
 def tune(args: argparse.Namespace) -> int:
-    form, options, each_class = chosen_format(args), _options(args), args.each_class or args.together
-    question = Question.of(Target.asked(**_target(args)), each_class=each_class, together=args.together)
+    form, options = chosen_format(args), _options(args)
+    several = {"each": args.each, "each_class": args.each_class or (args.together and not args.each)}
+    question = Question.of(Target.asked(**_target(args)), together=args.together, **several)
     answer = Answer(_announced(read_files(_sources(args), options)), _with_views(question, args))
     assert answer.tuning is not None
     return show(args, form, answer) or int(not (answer.has_several_thresholds or answer.tuning.met))
