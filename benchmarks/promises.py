@@ -297,5 +297,6 @@ def main():
     for name in CLAIMS:
         row(name, f"{LEVEL * 100:g}", *(shown(scores[name]) for scores in found))
     print(
-        f"\n{TRIALS:,} files of each kind. A ! is beyond simulation noise; a dash, a claim that is never made."
+        f"\n{TRIALS:,} files of each kind. A ! is beyond simulation noise; a dash, "
+        "a claim that is never made."
     )

@@ -49,7 +49,8 @@ def options_for(decision: Decision, table: Table, told: Options) -> Options:
             options = replace(options, **{name: getattr(stored, name) and None})
     if (rule := decision.segments) and rule.column and not has_all(table.columns, [rule.column]):
         raise InputError(
-            f"The decision has a threshold for each value of {quoted(rule.column)}, and this file has no such "
+            f"The decision has a threshold for each value of {quoted(rule.column)}, "
+            "and this file has no such "
             "column. Add it, or give it that name again."
         )
     needed = ["scores", "prediction"] if options.score_of == (PREDICTED,) else ["scores"]

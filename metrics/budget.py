@@ -58,7 +58,7 @@ def _price(spend: Floats, gain: Floats, starts: Ints, budget: float) -> float:
 
 
 def _searched(spend: Floats, gain: Floats, starts: Ints, loss: Floats, gap: float, budget: float) -> Ints:
-    """Partial answers grow a segment at a time. One that spends more than another and gains no more is dropped."""
+    """Partial answers grow a segment at a time. One that another beats for no more spend is dropped."""
     close = np.flatnonzero(loss <= gap)
     most = max(_MOST_STEPS // len(close), 50)
     totals, trail = np.zeros((3, 1)), []

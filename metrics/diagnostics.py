@@ -67,7 +67,7 @@ def _ratio(top: Share, bottom: Share) -> Floats:
 
 
 def net_benefit(sweep: Sweep, risks: Floats) -> tuple[Floats, Floats]:
-    """Vickers and Elkin's, at each risk worth acting on: of flagging scores from that risk up, and everyone."""
+    """Vickers and Elkin's, at each risk: of flagging the scores from that risk up, and everyone."""
     curve, odds = sweep.at_each(risks), risks / (1 - risks)
     everyone = sweep.hits.total - sweep.errors.total * odds
     return (curve.hits - curve.errors * odds) / sweep.total, everyone / sweep.total

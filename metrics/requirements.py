@@ -65,7 +65,8 @@ class Requirement:
         figure = _ALIASES.get(figure, figure)
         if figure not in (_RATES if of else FIGURES):
             raise InputError(
-                f"There is no figure {quoted(found[1])}. Pick one of {listed(FIGURES, 30)}; or the precision, "
+                f"There is no figure {quoted(found[1])}. Pick one of {listed(FIGURES, 30)}; "
+                "or the precision, "
                 "recall or f1 of an average or a class, as in macro.f1."
             )
         if bound > 1 and figure not in _COUNTS:

@@ -68,7 +68,8 @@ def each_part(own: Analysis, segments: Segments | None) -> tuple[Sequence[str], 
 def require_own_mix(own: Analysis, positive_share: float | None) -> None:
     require(
         positive_share is None,
-        "A threshold for each segment needs the file's own share of positives, since each segment has its own.",
+        "A threshold for each segment needs the file's own share of positives, "
+        "since each segment has its own.",
     )
     _ = own.score
 

@@ -1,4 +1,4 @@
-"""Whole units, such as documents: accepted only if all their rows are, and a hit only if all their rows are."""
+"""Whole units, such as documents: accepted only if all their rows are, and a hit only if all are."""
 
 from dataclasses import dataclass, replace
 from typing import Any

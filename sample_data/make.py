@@ -45,7 +45,7 @@ def spam(path: str) -> pd.DataFrame:
 
 
 def digits(model: Any, places: int | None) -> pd.DataFrame:
-    """One model, scored on the two thirds that it never saw. Scores pooled over folds could not be assured."""
+    """One model, scored on the two thirds that it never saw. Scores pooled over folds are never assured."""
     images, truth = load_digits(return_X_y=True)
     train, test = train_test_split(np.arange(len(truth)), train_size=1 / 3, random_state=SEED, stratify=truth)
     test.sort()
@@ -83,10 +83,11 @@ def fraud(payments: int = 60_000) -> pd.DataFrame:
 
 
 def invoices(documents: int = 2500) -> pd.DataFrame:
-    """Five fields an invoice. A poor scan makes all of them harder, and the totals are read too confidently."""
+    """Five fields an invoice. A poor scan makes all harder, and the totals are read too confidently."""
     random = np.random.default_rng(SEED)
     days = np.datetime64("2025-01-01") + random.integers(0, 365, documents)
-    fields = {  # the true values, how easy they are, and by how much the confidence overstates that
+    # The true values, how easy they are, and by how much the confidence overstates that.
+    fields: dict[str, tuple[Any, float, float]] = {
         "invoice number": ([f"INV-{n}" for n in random.integers(10_000, 99_999, documents)], 5.6, 0.0),
         "date": (days.astype(str), 6.6, -1.6),
         "supplier number": ([f"S{n}" for n in random.integers(1000, 9999, documents)], 6.8, -1.0),

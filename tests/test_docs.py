@@ -91,7 +91,9 @@ def test_other_docstrings():
         example
         for name in modules
         if "__main__" not in name
-        for example in doctest.DocTestFinder().find(importlib.import_module(name), globs={"cutline": cutline})
+        for example in doctest.DocTestFinder().find(
+            importlib.import_module(name), extraglobs={"cutline": cutline}
+        )
         if not example.name.endswith(tuple(one.__qualname__ for one in public_callables()))
     ]
     results = [doctest.DocTestRunner().run(example) for example in examples]

@@ -1,4 +1,4 @@
-"""Thresholds for each segment, class or label, and whole documents: offered where the file has what they need."""
+"""Thresholds for each segment, class or label, and whole documents: offered where the file allows."""
 
 from dataclasses import replace
 

@@ -55,8 +55,10 @@ def saved_thresholds(answer: Answer) -> Section | None:
     ]
     answered = report.counts.predicted.sum()
     text = (
-        f"With the decision’s threshold for each class, {percent(answered / report.total)} of cases get an answer, "
-        f"{percent(share(answered - report.right, answered))} of those are wrong, and the rest go to a person."
+        "With the decision’s threshold for each class, "
+        f"{percent(answered / report.total)} of cases get an answer, "
+        f"{percent(share(answered - report.right, answered))} of those are wrong, "
+        "and the rest go to a person."
     )
     return Section(
         "Its thresholds", finding(text), tables=[Listing.of("Class thresholds", columns, rows)], leads=True

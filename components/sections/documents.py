@@ -1,6 +1,7 @@
 """Views for document capture: whole documents, and the values that were read wrongly."""
 
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -32,14 +33,17 @@ def whole_documents(answer: Answer) -> Section | None:
     wholes, noun = analyse_wholes(by_row), answer.cases.unit_noun
     point, of_rows = wholes.sweep.at(RULED), by_row.sweep.at(RULED)
     through = point.hits + point.errors
-    text = f"{percent(point.coverage)} of {noun}s go through untouched: {count(through)} of {count(wholes.total)}."
+    text = (
+        f"{percent(point.coverage)} of {noun}s go through untouched: "
+        f"{count(through)} of {count(wholes.total)}."
+    )
     if through:
         sure = span(*(float(end) for end in wholes.outcomes.share("error_rate", RULED).interval()))
         text += (
             f" Of those, {count(point.errors)} hold an error: {percent(point.error_rate)} (95% range {sure})."
         )
     notes = [f"{terms.standpoint(answer)} Row by row, {percent(of_rows.coverage)} are handled automatically."]
-    record = {"units": wholes.total, "untouched": through, "with_an_error": point.errors}
+    record: dict[str, Any] = {"units": wholes.total, "untouched": through, "with_an_error": point.errors}
     record |= {"coverage": point.coverage, "error_rate": point.error_rate, "fields": []}
     listings = []
     if fields := answer.segments(answer.rule.column if answer.rule else answer.cases.by_row.field_column):
@@ -75,7 +79,10 @@ def wrong_cases(answer: Answer) -> Ints:
 def wrong_values(answer: Answer) -> Section:
     by_row, wrong = answer.cases.by_row, wrong_cases(answer)
     accepted = int(answer.accepted_rows[wrong].sum())
-    text = f"{counted(len(wrong), 'value is', 'values are')} wrong, and {count(accepted)} of them would be accepted."
+    text = (
+        f"{counted(len(wrong), 'value is', 'values are')} wrong, "
+        f"and {count(accepted)} of them would be accepted."
+    )
     notes = [terms.standpoint(answer)]
     rows = [_rows("Confident wrong values", answer, wrong)] if len(wrong) else []
     if len(loosened := by_row.loosely_matched):

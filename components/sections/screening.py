@@ -71,7 +71,8 @@ def diagnostic(answer: Answer) -> Section:
         listings.append(Listing.of("Net benefit", columns, zip(*benefits.values(), strict=True)))
         record["net_benefit"] = {name: values.tolist() for name, values in benefits.items()}
         notes.append(
-            "Net benefit counts the positives caught, less the false alarms at the odds of that risk. The model "
+            "Net benefit counts the positives caught, less the false alarms at the odds of that risk. "
+            "The model "
             "is worth using where its line is highest. It reads each score as a risk."
         )
 
@@ -107,8 +108,10 @@ def gains_and_lift(answer: Answer) -> Section:
         f"{decimal(lifts[0], 1)} times as many as a tenth picked at random."
     )
     notes = [
-        f"Each tenth is {count(round(sweep.total / 10))} cases{terms.at_share(answer.analysis)}; tied scores are "
-        f"shared out evenly. KS is {decimal(gap)}: the widest gap between the shares of positives and of other "
+        f"Each tenth is {count(round(sweep.total / 10))} cases{terms.at_share(answer.analysis)}; "
+        "tied scores are "
+        f"shared out evenly. KS is {decimal(gap)}: "
+        "the widest gap between the shares of positives and of other "
         "cases that any threshold flags."
     ]
     return Section(

@@ -56,7 +56,10 @@ def _how_sure(answer: Answer, tuned: SegmentThresholds) -> str:
         return "These figures are fitted to this file, so expect a little less of new cases."
     if not safe:
         return f"Nothing is assured on new cases: {tuned.caveat or 'there are too few cases to tell'}."
-    promise = f"It {advice.what_it_does(target)} on new cases too, with {typed_percent(target.confidence)} confidence"
+    promise = (
+        f"It {advice.what_it_does(target)} on new cases too, "
+        f"with {typed_percent(target.confidence)} confidence"
+    )
     if answer.cases.by_row is not answer.cases:
         return f"{promise}, counting whole {answer.analysis.noun}s."
     where = (
@@ -162,4 +165,7 @@ def offer(answer: Answer) -> str | None:
     after = getattr(tuned.combined, words.gain[0])
     if tuned.target.kind.buys == ("error_rate",) or not tuned.target.kind.limit or after - before < 0.03:
         return None
-    return f"A threshold for each {what} would {words.gain[1].format(percent(after, 0))}, against {percent(before, 0)} now."
+    return (
+        f"A threshold for each {what} would {words.gain[1].format(percent(after, 0))}, "
+        f"against {percent(before, 0)} now."
+    )

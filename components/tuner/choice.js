@@ -99,7 +99,7 @@ export function decisionOf(data, view, asked, { table, index }, { isSafe, isMet 
     assured: isSafe,
     counts: view.decisionCounts[index],
     positive_share: share,
-    accepted: (table.hits[index] + table.errors[index]) / totals.cases,
+    accepted: (table.hits[index] + table.errors[index]) / view.totals.cases,
     // The scores that it holds are those at the sender's share.
     ...(share === data.sent.share ? {} : { scores: [] }),
   };

@@ -29,7 +29,8 @@ def on_accuracy(report: Report, analysis: Analysis) -> str:
         analysis.mode == "automate" and bool(report.labels) and report.counts.predicted.sum() < report.total
     )
     return (
-        f"{count(report.right)} of {count(report.total)} {analysis.noun}s {what}{' automatically' * bool(unaided)}: "
+        f"{count(report.right)} of {count(report.total)} {analysis.noun}s "
+        f"{what}{' automatically' * bool(unaided)}: "
         f"an accuracy of {percent(report.accuracy)}."
     )
 

@@ -60,7 +60,10 @@ class Terms:
     """What several thresholds give together."""
     gain: tuple[str, str] = ("recall", "catch {}")
     """The figure that better thresholds raise, and what they then do."""
-    money: str = "By amount, that catches {money_share}: {money_caught} of {money_at_stake}, with {money_missed} missed."
+    money: str = (
+        "By amount, that catches {money_share}: {money_caught} of {money_at_stake}, "
+        "with {money_missed} missed."
+    )
 
     @property
     def tiles(self) -> tuple[Term, ...]:

@@ -22,6 +22,7 @@ def texts_of(table: Table, titles: tuple[str, ...]) -> list[Any]:
 def verdicts(table: Table, options: Options, scores: list[Floats]) -> tuple[Ints, Ints]:
     """Each row's truth and prediction, as positions in `VERDICTS`."""
     (title,) = options.truth or ()
+    truth: Ints
     if options.prediction:
         true, said = texts_of(table, (title, *options.prediction))
         truth = (~same_values(true, said, options.match or ())).view(np.int8)

@@ -165,7 +165,7 @@ def encode(table: Table, roles: Roles) -> Encoded:
         )
     kept = None if usable is None else np.flatnonzero(usable)
     rows = rows_behind(table, in_use, options.count)
-    if options.amount and (blank := np.count_nonzero(np.isnan(table.numbers(options.amount, "amount")))):
+    if options.amount and (blank := int(np.isnan(table.numbers(options.amount, "amount")).sum())):
         notices.append(f"Counted {counted(blank, 'row')} with no value in {quoted(options.amount)} as 0.")
     unscored = None if predictions.unscored is None else np.flatnonzero(_lacking(table, gaps, roles)[1])
     return Encoded(predictions, kept, rows, skipped + table.left_out, tuple(notices), unscored)

@@ -32,7 +32,9 @@ def money_in(table: Table, title: str | None) -> Floats | None:
     """An empty cell is nothing at stake."""
     if not title:
         return None
-    numbers = np.nan_to_num(table.numbers(title, "amount").astype(float), posinf=np.inf, neginf=-np.inf)
+    numbers: Floats = np.nan_to_num(
+        table.numbers(title, "amount").astype(float), posinf=np.inf, neginf=-np.inf
+    )
     table.refuse(title, "amount", ~(numbers >= 0), "is not an amount at stake: it must be zero or more")
     table.refuse(title, "amount", numbers > _MOST_CASES, "is over 1e15")
     return numbers

@@ -1,4 +1,4 @@
-"""From a column to segments. Unlike groups, these are its very values, so that next month's rows find theirs."""
+"""From a column to segments. Unlike groups, these are its very values, which next month has too."""
 
 from dataclasses import replace
 

@@ -15,6 +15,7 @@ from cutline.loading.lexicon.labels import says_yes, spelling
 from cutline.loading.lexicon.words import listed_under
 from cutline.metrics.arrays import Bools
 
+_Keys = Callable[[Sequence[str]], Sequence[Hashable]]
 _RIGHT, _WRONG = listed_under("cells", "right"), listed_under("cells", "wrong")
 _AMOUNT = re.compile(
     r"(?P<sign>-?)(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}(?P<mark>[,.])\d{3}(?:(?P=mark)\d{3})*)"
@@ -54,14 +55,15 @@ def same_values(true: Any, said: Any, loosely: Collection[str] = ()) -> Bools:
         [unicodedata.normalize("NFKC", text) for text in column.take(rows).to_pylist()]
         for column in (true, said)
     ]
-    for keys_of in (list, *(_LOOSER[way] for way in loosely)):
+    ways: list[_Keys] = [list, *(_LOOSER[way] for way in loosely)]
+    for keys_of in ways:
         pairs = zip(*map(keys_of, sides), strict=True)
         same[rows] |= np.array([one is not None and one == other for one, other in pairs], bool)
     return same
 
 
 def _number(text: str) -> Decimal | None:
-    """Codes such as 007 are no numbers. A lone comma before three digits parts thousands, and a point never."""
+    """Codes such as 007 are no numbers. Before three digits, a lone comma parts thousands; a point never."""
     plain = _CURRENCY_OR_SPACE.sub("", text).replace("−", "-")
     if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", plain):
         return Decimal(plain)
@@ -72,7 +74,7 @@ def _number(text: str) -> Decimal | None:
 
 
 def _dates(texts: Sequence[str]) -> list[Hashable]:
-    """Whether the day or the month comes first is read from the column. If it cannot be, neither is assumed."""
+    """Whether the day or the month comes first is read from the column, and never assumed."""
     numbered = [found for text in texts if (found := _YEAR_LAST.fullmatch(text))]
     day_first, month_first = (any(int(found[at]) > 12 for found in numbered) for at in (1, 2))
 
@@ -94,7 +96,7 @@ def _dates(texts: Sequence[str]) -> list[Hashable]:
     return list(map(date, texts))
 
 
-_LOOSER: dict[str, Callable[[Sequence[str]], Sequence[Hashable]]] = {
+_LOOSER: dict[str, _Keys] = {
     "case": lambda texts: [text.casefold() for text in texts],
     "numbers": lambda texts: list(map(_number, texts)),
     "dates": _dates,

@@ -68,7 +68,7 @@ def _confidences(profile: Profile, options: Options) -> list[Column]:
 def _values(
     profile: Profile, options: Options, *, told: bool, has_score: bool
 ) -> tuple[Column, Column] | None:
-    """The true and the extracted values. Unlike classes they seldom repeat, and unlike estimates they agree."""
+    """True and extracted values. Unlike classes they seldom repeat, and unlike estimates they agree."""
     free = profile.besides(options.columns)
     truths = [profile[title] for title in options.truth or ()]
     truths = truths or [one for one in free if truth_hint(one) >= STRONG or _is_correct_value(one)]
