@@ -97,7 +97,7 @@ def check_on(answer: Answer, saved: Decision) -> Check:
     }
     found = Check.of([check_limit(target, together, RULED, among), *parts.values()])
     alike = {label: one for label, one in parts.items() if one.verdict == found.verdict}
-    if not found.where:
+    if not alike or found.verdict == "holds":
         return found
     sign = -1 if target.kind.limit and target.kind.limit.is_floor else 1
     worst = max(alike.values(), key=lambda one: -np.inf if one.found is None else sign * one.found)
