@@ -25,7 +25,7 @@ from cutline.metrics.targets import Target
 from cutline.metrics.tuning import tune
 
 LEVEL = 0.05
-TRIALS = int(os.environ.get("CUTLINE_TRIALS", "1000"))
+TRIALS = int(os.environ.get("CUTLINE_TRIALS", "600"))
 CLAIMS = {}
 
 

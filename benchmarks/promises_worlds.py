@@ -139,6 +139,7 @@ WORLDS = {
     "Weighted": World(weighted=True),
     "Tied": World(places=1),
     "Tiny": World(40, limit=0.35),
+    "Rare": World(1000, share=0.015, limit=0.5),
     "Half labelled": World(labelled="half"),
     "Flagged labelled": World(labelled="flagged"),
     "High scores likelier": World(labelled="likelier"),

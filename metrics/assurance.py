@@ -116,7 +116,7 @@ def _checkpoints(first: int, last: int) -> Ints:
 def _distinct(ranks: Ints) -> Ints:
     """As `np.unique`, which takes ten times as long for a few hundred."""
     rising = np.sort(ranks)
-    return rising[np.append(True, rising[1:] != rising[:-1])]
+    return np.asarray(rising[np.append(True, rising[1:] != rising[:-1])])
 
 
 def _errors_at(sweep: Sweep, ranks: Ints) -> Counts:

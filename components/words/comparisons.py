@@ -77,6 +77,9 @@ def on_pair(pair: Pair, found: Comparison) -> str:
     if pair.values is None or pair.figure is None:
         why = ": it is better at scoring the real cases above the others, by more than chance"
         return f"{verdict}{why * bool(pair.better)}.{shared}"
+    rows = [one for one in found.models if one.name in (pair.a, pair.b)]
+    if found.target and pair.interval and not pair.better and all(one.threshold is None for one in rows):
+        return f"Neither {first} nor {second} has a threshold that {what_it_does(found.target)}.{shared}"
     figure = _FIGURES[pair.figure]
     ours, theirs = map(figure.text, pair.values[::step])
     has = (figure.has or BY_MODE[found.analyses[0].mode].achieves).format(ours)

@@ -54,7 +54,7 @@ def test_every_export_has_recall_as_unknown(whole, ending, tmp_path):
     elif ending not in ("xlsx", "csv"):
         assert "unknown" in path.read_text("utf-8")
     else:
-        table = pd.read_csv(path) if ending == "csv" else pd.read_excel(path, "Groups", engine="calamine")
+        table = pd.read_csv(path) if ending == "csv" else pd.read_excel(path, "Groups", engine="openpyxl")
         assert table["Recall"].isna().all()
 
 
