@@ -36,19 +36,15 @@ class Diagnostics:
     negative_likelihood_ratio: Estimate
 
 
-def diagnostics(own: Analysis, threshold: float, prevalence: float | None = None) -> Diagnostics:
-    """At a stated prevalence, the predictive values and their ranges follow from the likelihood ratios."""
-    caught, cleared, ppv, npv = (
-        own.outcomes.share(figure, threshold) for figure in ("recall", "specificity", "precision", "npv")
+def diagnostics(analysis: Analysis, threshold: float) -> Diagnostics:
+    """The predictive values are for the analysis's share of positives, which may be a stated one."""
+    figures = ("recall", "specificity", "precision", "npv")
+    caught, cleared, *_ = shares = [analysis.outcomes.share(figure, threshold) for figure in figures]
+    rates = [Estimate.of(one.value, *one.interval()) for one in shares]
+    ratios = (
+        Estimate.of(*_ratio(*pair)) for pair in ((caught, cleared.opposite), (caught.opposite, cleared))
     )
-    up, down = _ratio(caught, cleared.opposite), _ratio(caught.opposite, cleared)
-    predictive = [np.array([one.value, *one.interval()]) for one in (ppv, npv)]
-    if prevalence is not None:
-        odds = prevalence / (1 - prevalence)
-        predictive = [1 - 1 / (1 + odds * up), 1 / (1 + odds * down[[0, 2, 1]])]
-    rates = [np.array([one.value, *one.interval()]) for one in (caught, cleared)]
-    figures = (Estimate.of(*one) for one in (*rates, *predictive, up, down))
-    return Diagnostics(threshold, prevalence or own.sweep.hits.total / own.total, *figures)
+    return Diagnostics(threshold, analysis.sweep.hits.total / analysis.total, *rates, *ratios)
 
 
 def _ratio(top: Share, bottom: Share) -> Floats:

@@ -89,9 +89,9 @@ def invoices(documents: int = 2500) -> pd.DataFrame:
     # The true values, how easy they are, and by how much the confidence overstates that.
     fields: dict[str, tuple[Any, float, float]] = {
         "invoice number": ([f"INV-{n}" for n in random.integers(10_000, 99_999, documents)], 5.6, 0.0),
-        "date": (days.astype(str), 6.6, -1.6),
-        "supplier number": ([f"S{n}" for n in random.integers(1000, 9999, documents)], 6.8, -1.0),
-        "total": ([f"{n:.2f}" for n in random.lognormal(5.5, 1.1, documents)], 5.2, 1.3),
+        "date": (days.astype(str), 6.8, -3.0),
+        "supplier number": ([f"S{n}" for n in random.integers(1000, 9999, documents)], 6.8, -1.8),
+        "total": ([f"{n:.2f}" for n in random.lognormal(5.5, 1.1, documents)], 5.0, 2.0),
         "account": ([f"{n:010}" for n in random.integers(0, 10**10, documents)], 4.2, 0.3),
     }
     scan, parts = random.normal(0, 1.3, documents), []

@@ -96,6 +96,11 @@ def click(page, name, role="button"):
     settle(page)
 
 
+def pane(page, name):
+    page.locator(".st-key-extra").get_by_text(name).click()
+    settle(page)
+
+
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()

@@ -9,7 +9,10 @@ from cutline.components.export.shared import SharedAnswer
 from cutline.components.words.tables import Listing
 
 # Beyond Markdown's own marks: what GitHub would turn into a link, a mention, a formula or an emoji.
-_ACTIVE = re.compile(r"[\\`*_\[\]<>|#~&$!@]|:(?=\S)|(?<=www)\.|^[-+=]|^\d+[.)](?= )")
+_ACTIVE = re.compile(
+    r"[\\`*\[\]|#~&$!@]|(?<![^\W_])_|_(?![^\W_])|<(?![=\s\d])|:(?=\S)|(?<=www)\."
+    r"|^>|^[-+=](?![\d.])|^\d+[.)](?= )"
+)
 
 
 def summary_text(shared: SharedAnswer) -> str:

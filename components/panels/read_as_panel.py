@@ -28,6 +28,7 @@ _USUAL_TEXTS = {
     "separator": ("comma", "semicolon", "tab", "pipe", "space"),
 }
 _SHOWN_FIRST = ("truth", "prediction", "scores", "score_of", "positive", "mode", "sheet")
+_OF_VALUES = {"truth": "True value", "prediction": "Extracted value", "scores": "Confidence"}
 _NEED_TWO_FILES = ("id", "truth_file")
 _OF_THE_COLUMNS = dict.fromkeys(name for name, about in ABOUT.items() if about.stage != "file")
 _FOLLOW_FROM = {
@@ -67,7 +68,9 @@ def show_pickers(file: FileState, *, is_read: bool) -> None:
         _main_roles(file, table, shown)
         _classes(file, reading, shown)
     if reading:
-        whose = ["The score is the confidence of the predicted class."] * (shown.score_of == (PREDICTED,))
+        whose = ["The score is the confidence of the predicted class."] * (
+            shown.score_of == (PREDICTED,) and shown.labels != "none"
+        )
         say(" ".join([f"{counted(reading.encoded.rows, 'row')} in use.", *reading.notices, *whose]), "small")
     elif file.options.said():
         st.button("Undo my choices", on_click=setattr, args=[file, "options", Options()])
@@ -109,7 +112,8 @@ def _main_roles(file: FileState, table: Table, shown: Options) -> None:
         options |= {(column,): column for column in table.columns}
         # Picking a prediction says nothing against the score.
         kept = {"scores": shown.scores} if name == "prediction" and shown.scores else {}
-        pick(ABOUT[name].label, options, chosen, partial(_change, file, name, **kept))
+        label = _OF_VALUES[name] if shown.labels == "none" else ABOUT[name].label
+        pick(label, options, chosen, partial(_change, file, name, **kept))
 
 
 def _classes(file: FileState, reading: Reading | None, shown: Options) -> None:

@@ -94,5 +94,5 @@ def wrong_values(answer: Answer) -> Section:
 
 
 def _rows(title: str, answer: Answer, cases: Ints) -> Listing:
-    frame = answer.cases.by_row.side_by_side(cases[:_ROWS_SHOWN]).astype("string").fillna("")
+    frame = answer.cases.by_row.side_by_side(cases[:_ROWS_SHOWN]).astype("string").fillna("").astype(object)
     return Listing(title, frame, ("text",) * frame.shape[1])

@@ -40,7 +40,7 @@ def _likelihood(name: str, found: Estimate, meaning: str) -> tuple[str, ...]:
 def diagnostic(answer: Answer) -> Section:
     assert answer.point is not None
     analysis, threshold, stated = answer.analysis, answer.point.threshold, answer.question.positive_share
-    found, positive = diagnostics(answer.cases.analysis, threshold, stated), named(analysis.positive or "")
+    found, positive = diagnostics(analysis, threshold), named(analysis.positive or "")
     rows = [
         _rate("Sensitivity", found.sensitivity, f"Cases of {positive} that are flagged"),
         _rate("Specificity", found.specificity, "Other cases that are left alone"),

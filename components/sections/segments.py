@@ -101,7 +101,7 @@ def tuned_thresholds(answer: Answer) -> Section | None:
     if has_any:
         headline = f"With a threshold for each {what}, {_outcome(answer, tuned.combined)}."
         tone: Any = "plain" if not tuned.target.kind.assurance else "good" if tuned.assured else "unsure"
-        said = Advice(tone, headline, f"{_against_one(answer, tuned)} {_how_sure(answer, tuned)}")
+        said = Advice(tone, headline, f"{_how_sure(answer, tuned)} {_against_one(answer, tuned)}")
     rows = [(one.label, one.cases, one.point, _BASES[one.basis]) for one in tuned.groups]
     record = {"each": asdict(tuned)}
     if tuned.column is None:

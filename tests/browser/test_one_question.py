@@ -2,7 +2,7 @@
 
 import json
 
-from driver import choose, click, enter, hold_slider, serving, settle, upload
+from driver import choose, click, enter, hold_slider, pane, serving, settle, upload
 from made_up import binary, top_one
 from playwright.sync_api import expect
 from screen import assert_shows, download, threshold_on
@@ -11,11 +11,6 @@ import cutline
 from cutline.components.words.formats import percent
 
 SHARE, VOLUME = "Real share of positives, in %", "Cases in production"
-
-
-def pane(page, name):
-    page.locator(".st-key-extra").get_by_text(name).click()
-    settle(page)
 
 
 def saved_decision(page):

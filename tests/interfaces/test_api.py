@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -5,14 +7,16 @@ import pytest
 from made_up import GOOD_DIGITS, SPAM, WEAK_DIGITS, binary, per_class
 from pytest import approx
 from sklearn import metrics
+from sklearn.base import clone
 from sklearn.datasets import load_iris, make_classification
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_predict
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import GroupKFold, ShuffleSplit, StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import cutline
+from cutline.components.words.typed import typed_number
 
 
 @pytest.mark.parametrize(
@@ -161,3 +165,76 @@ def test_cross_validation_with_a_class_rarer_than_the_folds(model):
 def test_folds_that_overlap_are_refused():
     with pytest.raises(cutline.InputError, match="overlap"):
         cutline.cross_validate(LinearSVC(), *load_iris(return_X_y=True), folds=ShuffleSplit(random_state=0))
+
+
+@pytest.mark.parametrize("keyword", ["weight", "count", "truth", "sheet"])
+def test_a_keyword_that_arrays_cannot_use_is_refused(keyword):
+    with pytest.raises(TypeError, match=keyword):
+        cutline.evaluate([0, 1], [0, 1], **{keyword: [1, 2]})
+
+
+def test_an_evaluation_outlives_its_file_in_a_pickle_and_notices_a_change(write):
+    path = write(SPAM.read_bytes())
+    found = cutline.load(path)
+    kept = pickle.dumps(found)
+    with pytest.raises(cutline.InputError, match="would be overwritten"):
+        found.save(path)
+    path.write_text("actual,score\n")
+    assert pickle.loads(kept).by("has_dollar_sign") == cutline.load(SPAM).by("has_dollar_sign")
+    with pytest.raises(cutline.InputError, match="has changed"):
+        found.by("has_dollar_sign")
+
+
+def test_folds_keep_groups_whole():
+    X, y = make_classification(300, random_state=0)
+    groups, splitter = np.arange(300) // 10, GroupKFold(3)
+    found = cutline.cross_validate(LogisticRegression(), X, y, splitter, groups=groups)
+    scores = cross_val_predict(LogisticRegression(), X, y, groups=groups, cv=splitter, method="predict_proba")
+    assert found.roc_auc == approx(metrics.roc_auc_score(y, scores[:, 1]))
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), RidgeClassifier()], ids=["probability", "margin"])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_scorer_and_the_classifier_agree_with_the_tuning(model, positive):
+    X, y = make_classification(600, random_state=0)
+    fitted = clone(model).fit(X, y)
+    scores = fitted.predict_proba(X) if hasattr(fitted, "predict_proba") else fitted.decision_function(X)
+    found = cutline.evaluate(y, scores=scores, positive=positive, score_of=None if scores.ndim > 1 else 1)
+    tuning = found.tune(max_error=0.1)
+    assert cutline.recall_scorer(0.1, positive=positive)(fitted, X, y) == tuning.observed.recall
+    for fixed in (found.as_classifier(fitted, tuning), found.as_classifier(model, tuning).fit(X, y)):
+        assert (fixed.predict(X) == positive).sum() == tuning.safe.hits + tuning.safe.errors
+
+
+def test_float32_scores_stay_narrow():
+    X, y = make_classification(200, random_state=0)
+    narrow = np.float32([0.1, 0.7])
+    for found in (
+        cutline.cross_validate(LogisticRegression(), X.astype(np.float32), y),
+        cutline.evaluate([0, 1], scores=list(narrow)),
+        cutline.evaluate([0, 1], scores=[list(row) for row in np.column_stack([1 - narrow, narrow])]),
+    ):
+        assert found.reading.analysis.score.dtype == np.float32
+
+
+@pytest.mark.parametrize("ending", ["json", "txt", "md"])
+def test_every_ending_holds_the_tuning_and_the_comparison(ending, tmp_path):
+    found, path = cutline.load(SPAM), tmp_path / f"out.{ending}"
+    found.save(path, tuning := found.tune(max_error=0.05))
+    assert str(tuning.safe.threshold) in path.read_text("utf-8")
+    cutline.compare({"first": found, "second": found}).save(path)
+    assert "second" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "value"),
+    [
+        ("0,3", "%", 0.003),
+        ("2,50", "", 2.5),
+        ("€ 1.250,5", "", 1250.5),
+        ("50.000", "cases", 5e4),
+        ("1,125", "%", 0.01125),
+    ],
+)
+def test_numbers_as_people_type_them(text, unit, value):
+    assert typed_number(text, unit) == value

@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from made_up import binary, per_class, top_one
+from made_up import binary, capture, payments, per_class, top_one
 from streamlit.testing.v1 import AppTest
 
 import cutline
@@ -34,14 +34,18 @@ KINDS = {
     "lists without scores": pd.DataFrame({"labels": ["a;b", "a", "b"], "predicted": ["a", "a;b", "b"]}),
     "a summary": cutline.summarize(TWO),
 }
-pytestmark = pytest.mark.parametrize("kind", KINDS)
+WITHOUT_CLASSES = {"extraction": capture(100), "verdicts": TWO.set_axis(["correct", "confidence"], axis=1)}
+EVERY_KIND = KINDS | WITHOUT_CLASSES | {"segments and amounts": payments(150)}
 
 
 @pytest.fixture
 def path(kind, write):
-    return write(KINDS[kind].assign(age=lambda frame: np.arange(len(frame)) % 70 + 0.5).to_csv(index=False))
+    return write(
+        EVERY_KIND[kind].assign(age=lambda frame: np.arange(len(frame)) % 70 + 0.5).to_csv(index=False)
+    )
 
 
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_output_has_the_same_figures(path, run, tmp_path):
     found = cutline.load(path)
     precision = found.report().classes[-1].precision
@@ -55,19 +59,20 @@ def test_every_output_has_the_same_figures(path, run, tmp_path):
     assert ("inverted" in found.figures()) == (found.mode != "labels")
 
 
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_every_view_opens(path, monkeypatch):
     monkeypatch.setattr(datasets, "preloaded", datasets.Dataset([Source.at(path)]))
     app = AppTest.from_string(
         "from cutline.components.panels.dashboard import dashboard\ndashboard()", default_timeout=60
     )
     app.run()
-    for tab, key in (("Tune", "extra"), ("Mistakes", "view")):
+    for tab, key in (("Tune", "extra"), ("Mistakes", "view"), ("Report", "report-view")):
         if tab in [one.label for one in app.tabs]:
             app.session_state.tab = tab
             app.run()
             for option in next((one.options for one in app.button_group if one.key == key), []):
                 app.session_state.tab, app.session_state[key] = tab, option
                 assert not app.run().exception, option
-    app.session_state.tab = "Report"
+    app.session_state.tab, app.session_state["report-view"] = "Report", "Figures"
     shown = html.unescape("".join(one.proto.body for one in app.run().get("html")))
     assert f"an accuracy of {percent(cutline.load(path).accuracy)}" in shown

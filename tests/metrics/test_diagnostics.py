@@ -36,7 +36,7 @@ def test_the_table_equals_procs(counts, published):
     assert [one.value for one in (found.sensitivity, found.specificity, found.ppv, found.npv)] == approx(
         published
     )
-    at_own = diagnostics(from_counts(*counts), 0.5, 41 / 113)
+    at_own = diagnostics(from_counts(*counts).at_share(41 / 113), 0.5)
     assert (at_own.ppv.value, at_own.npv.value) == approx(published[2:])
 
 
@@ -57,7 +57,9 @@ def test_ranges_at_a_stated_prevalence_cover_the_truth(positives, negatives):
     )
     covered = dict.fromkeys(truth, 0)
     for (hits, errors), times in zip(*np.unique(draws, axis=0, return_counts=True), strict=True):
-        found = diagnostics(from_counts(hits, positives - hits, errors, negatives - errors), 0.5, prevalence)
+        found = diagnostics(
+            from_counts(hits, positives - hits, errors, negatives - errors).at_share(prevalence), 0.5
+        )
         for name, value in truth.items():
             estimate = getattr(found, name)
             covered[name] += times * (estimate.low <= value <= (estimate.high or np.inf))
