@@ -17,14 +17,14 @@ PEERS = Path(__file__).parent / "peers"
 EVIDENTLY = "evidently==0.7.23", "pandas<3"
 
 
-def report(work, path):
+def report(work, path, script="sklearn_script.py", peer="pandas and scikit-learn"):
     ours, theirs = processes(
-        [*CUTLINE, "report", path, "--format", "json"], [sys.executable, PEERS / "sklearn_script.py", path]
+        [*CUTLINE, "report", path, "--format", "json"], [sys.executable, PEERS / script, path]
     )
     found = json.loads(ours.output)
     found["macro_f1"] = found["averages"]["macro"]["f1"]
     assert all(isclose(found[name], value) for name, value in json.loads(theirs.output).items())
-    row(work, ours, f"pandas and scikit-learn: {theirs}", f"{theirs.seconds / ours.seconds:.1f}×")
+    row(work, ours, f"{peer}: {theirs}", f"{theirs.seconds / ours.seconds:.1f}×")
 
 
 def average_precision():
@@ -70,5 +70,12 @@ def main():
     report("`cutline report`, 1M binary rows", file_of(binary, MILLION))
     report("The same, 10M rows", file_of(binary, 10 * MILLION))
     report("The same, 1M rows, 37 named classes", file_of(named_classes, MILLION))
+    for name, rows in (("1M", MILLION), ("10M", 10 * MILLION)):
+        report(
+            f"The same, {name} binary rows",
+            file_of(binary, rows),
+            "polars_script.py",
+            "Polars and rapidstats",
+        )
     average_precision()
     page()

@@ -1,11 +1,15 @@
 """Every other feature, as a whole process and as a call, at 1M and 10M rows."""
 
+import sys
+from pathlib import Path
+
 import cutline
 from benchmarks import simulated
 from benchmarks.measure import CUTLINE, calls, heading, processes, row, timed
 from benchmarks.simulated import FOLDER, MILLION, binary, file_of, payments
 
 NEW = {"score": "new_score"}
+FLOOR = Path(__file__).parent / "peers" / "floor.py"
 DECISION = FOLDER / "decision.json"
 
 
@@ -51,6 +55,32 @@ WORK = {
         "tune --max-error 0.05 --each-class",
         lambda path: cutline.load(path).tune_each_class(max_error=0.05),
     ),
+    "One for each of 1,000 segments": (
+        simulated.stores,
+        "tune --max-error 0.05 --each store",
+        lambda path: cutline.load(path).tune_each("store", max_error=0.05),
+    ),
+    "Least cost, with amounts": (
+        simulated.stores,
+        "tune --amount value --cost-false-alarm 10",
+        lambda path: cutline.load(path, amount="value").tune(costs=cutline.Costs(10)),
+    ),
+    "Safe, with repeated customers": (
+        simulated.customers,
+        "tune --max-error 0.05",
+        lambda path: cutline.load(path).tune(max_error=0.05),
+    ),
+    "Safe, for whole documents": (
+        simulated.captured,
+        "tune --max-error 0.05 --whole",
+        lambda path: cutline.load(path, whole=True).tune(max_error=0.05),
+    ),
+    "A gate in each of 4 groups": (
+        payments,
+        "report --score new_score --require recall>0.5 --by channel",
+        lambda path: cutline.load(path, **NEW).require("recall>0.5", by="channel"),
+    ),
+    "A tenth of the rows, 104 columns, long text": (simulated.wide, "report", reported()),
     "Apply a decision": (
         binary,
         f"apply --decision {DECISION} -o {FOLDER / 'out.csv'}",
@@ -58,7 +88,6 @@ WORK = {
     ),
     "Write the page": saved("html"),
     "Write the workbook": saved("xlsx"),
-    "Write CSV": saved("csv"),
 }
 TARGETS = [{"max_error": 0.05}, {"min_recall": 0.9}, {"min_coverage": 0.5}, {"max_reviews": 500}]
 TARGETS += [{"best": "f1"}, {"best": "youden"}, {"costs": cutline.Costs(1, 5, 1)}]
@@ -69,16 +98,24 @@ def command_line(command, path):
     return processes([*CUTLINE, name, path, *options], repeats=3)[0]
 
 
+def beside_the_floor(command, path):
+    name, *options = command.split()
+    written = [FOLDER / "floor.csv"] * (name == "apply")
+    return processes([*CUTLINE, name, path, *options], [sys.executable, FLOOR, path, *written], repeats=3)
+
+
 def main():
     cutline.load(file_of(binary, 100)).save_decision(DECISION, 0.8)
-    heading("Work", "Command, 100 rows", "Command, 1M", "Command, 10M", "API, 1M", "API, 10M")
+    heading("Work", "Command, 1M", "Command, 10M", "Over the floor: time", "Memory", "API, 1M", "API, 10M")
     for work, (kind, command, call) in WORK.items():
-        paths = [file_of(kind, rows) for rows in (100, MILLION, 10 * MILLION)]
-        small, *large = (command_line(command, path) for path in paths)
-        api = [calls(lambda call=call, path=path: call(path), repeats=3)[0] for path in paths[1:]]
-        row(work, f"{small.seconds:.2f} s", *large, *(f"{seconds:.2f} s" for seconds in api))
+        paths = [file_of(kind, rows) for rows in (MILLION, 10 * MILLION)]
+        ours, floor = beside_the_floor(command, paths[1])
+        ratios = f"{ours.seconds / floor.seconds:.1f}×", f"{ours.megabytes / floor.megabytes:.2f}×"
+        api = [calls(lambda call=call, path=path: call(path), repeats=1)[0] for path in paths]
+        row(work, command_line(command, paths[0]), ours, *ratios, *(f"{seconds:.2f} s" for seconds in api))
 
     heading("Work", "Time")
+    row("`cutline report`, 100 rows", command_line("report", file_of(binary, 100)))
     row(
         "`cutline report`, Parquet, 10M rows",
         command_line("report", file_of(binary, 10 * MILLION, "parquet")),

@@ -10,7 +10,6 @@ import cutline
 from benchmarks import simulated
 from benchmarks.measure import heading, row, timed
 from benchmarks.simulated import MILLION, binary, file_of
-from cutline.components.panels.memory import GRACE_SECONDS
 from tests import driver
 
 # Moves the slider once a frame. Gives the gaps between frames, and each move's script and layout time.
@@ -162,14 +161,12 @@ def many_uploads(browser):
         page, held = dashboard_tab(browser, server), [megabytes(server)]
         for _ in range(10):
             uploading(page, file_of(binary, 10 * MILLION), 10 * MILLION)
-            time.sleep(3)
+            time.sleep(5)
             held.append(megabytes(server))
         page.close()
-        time.sleep(wait := GRACE_SECONDS + 10)
         row(
             "Server memory at rest, after one 10M-row upload, and after ten", ", ".join([*held[:2], held[-1]])
         )
-        row(f"The same, {wait} s after the tab closes", megabytes(server))
 
 
 def main():

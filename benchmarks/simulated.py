@@ -66,6 +66,42 @@ def payments(rows):
     )
 
 
+def stores(rows):
+    """A thousand segments, with amounts."""
+    random, frame = np.random.default_rng(2), binary(rows).drop(columns="y_pred")
+    store, value = random.integers(0, 1000, rows), random.lognormal(3, 1, rows).round(2)
+    return frame.assign(score=(frame.score ** (0.5 + store / 1000)).round(6), store=store, value=value)
+
+
+def customers(rows):
+    return binary(rows).assign(customer_id=np.random.default_rng(3).integers(0, rows // 5 + 1, rows))
+
+
+def captured(rows, fields=5):
+    random = np.random.default_rng(4)
+    field, odds = np.arange(rows) % fields, random.normal(5, 2, rows)
+    true = random.integers(10**8, 10**9, rows)
+    read = true + (random.random(rows) > expit(odds + field % 3 - 1))
+    columns = {
+        "document_id": np.arange(rows) // 5,
+        "field": field,
+        "true_value": true,
+        "extracted_value": read,
+    }
+    return pd.DataFrame(columns | {"confidence": expit(odds).round(6)})
+
+
+def many_fields(rows):
+    return captured(rows, 1000)
+
+
+def wide(rows):
+    """A tenth of the rows, with 100 features and a long text."""
+    random, frame = np.random.default_rng(5), binary(max(rows // 10, 100))
+    features = pd.DataFrame(random.normal(size=(len(frame), 100)).round(2)).add_prefix("feature_")
+    return frame.join(features).assign(text=frame.index.astype(str) + " words of a review" * 20)
+
+
 def file_of(kind, rows, ending="csv"):
     path = FOLDER / f"{kind.__name__}_{rows}.{ending}"
     if not path.exists():
