@@ -95,7 +95,10 @@ def _join(truth: Table, model: Table, dropped: Sequence[str], chosen: str | None
     ):
         answers = ["=".join(dict.fromkeys(own[0] for own in way.columns if own)) for way in ways]
         how = "by row" if not answers[0] else f"on {listed(answers[:1])}"
-        text = f"Paired {how}, {quoted(model.name)} does not go with the truth. Its order may be another."
+        text = (
+            f"Paired {how}, {quoted(model.name)} does not go with the truth, so its rows may be in another "
+            "order. Give both files an id, unless you know that this pairing is right."
+        )
         notes.ask(Doubt(text, "id", tuple(answers)))
     return views[best]
 

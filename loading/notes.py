@@ -34,11 +34,15 @@ class UnsureError(InputError):
         super().__init__(self.doubts)
 
     def __str__(self) -> str:
-        return " ".join(
-            f"{doubt.text} Say so with the option {ABOUT[doubt.option].flag}"
-            + ("." if doubt.likeliest is None else f", most likely {doubt.likeliest!r}.")
-            for doubt in self.doubts
-        )
+        return " ".join(f"{doubt.text} {_as_keyword(doubt)}" for doubt in self.doubts)
+
+
+def _as_keyword(doubt: Doubt) -> str:
+    keyword, answer = ABOUT[doubt.option].flag, doubt.likeliest
+    if answer is None:
+        return f"Say so with the keyword {keyword}."
+    value = answer if isinstance(answer, str) or len(answer) > 1 else "".join(answer)
+    return f"Most likely: {keyword}={value!r}."
 
 
 @dataclass

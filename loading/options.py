@@ -112,6 +112,7 @@ class Options:
         'The id that joins two files, or LEFT=RIGHT; "" pairs by row.',
         "text",
         stage="file",
+        words={"": "(no id: pair them by row)"},
     )
     truth_file: str | None = _option(
         "File with the truth", "Which of several files holds the truth.", "text", stage="file"

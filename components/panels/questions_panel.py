@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import streamlit as st
 
 from cutline.components.panels.controls import key_for
 from cutline.components.panels.decision_panel import show_without_labels
-from cutline.components.panels.read_as_panel import NONE, preview, table_of
+from cutline.components.panels.read_as_panel import NONE, preview, show_cells, table_of
 from cutline.components.panels.session import FileState, GoneError
 from cutline.components.panels.widgets import advise, refuse, say
 from cutline.components.words.advice import Advice
@@ -73,6 +72,9 @@ def _answer_to(doubt: Doubt, table: Table | None, key: str) -> Any:
     about, answers = ABOUT[doubt.option], list(doubt.answers)
     if about.takes == "column" and table is not None:
         answers += [(column,) if about.repeats else column for column in table.columns]
+    if not answers and about.repeats:
+        typed = st.text_input(about.label, key=key, placeholder="one for each column, with commas between")
+        return tuple(filter(None, map(str.strip, typed.split(",")))) or None
     if not answers:
         return st.text_input(about.label, key=key).strip() or None
     answers = list(dict.fromkeys(answers))
@@ -89,10 +91,10 @@ def _rows_in_doubt(doubt: Doubt, table: Table) -> None:
     columns = [name for name in doubt.columns if name in table.columns]
     shown = list(dict.fromkeys([*columns, *table.columns]))[: max(len(columns), 6)]
     if columns and doubt.cells:
-        rows = pa.table(dict(table.rows_with(columns[0], doubt.cells, shown)))[:_ROWS_IN_DOUBT].to_pandas()
+        rows = table.rows_with(columns[0], doubt.cells, shown)
     else:
-        rows = table.cells(shown, np.arange(min(table.size, _ROWS_IN_DOUBT)))
-    st.dataframe(rows.astype("string"), hide_index=True, placeholder="", row_height=26)
+        rows = table.found(shown, np.arange(min(table.size, _ROWS_IN_DOUBT)))
+    show_cells({name: cells[:_ROWS_IN_DOUBT] for name, cells in rows.items()})
 
 
 def warn_if_backwards(file: FileState) -> None:

@@ -1,7 +1,7 @@
 """The sidebar's pickers. Each shows what was settled, and stores only what the user changes."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ import streamlit as st
 from cutline.components.panels.controls import key_for, pick, switch, type_in
 from cutline.components.panels.session import FileState, GoneError
 from cutline.components.panels.widgets import say
+from cutline.loading.lexicon.coded import texts_in
 from cutline.loading.options import ABOUT, PREDICTED, Options
 from cutline.loading.reading import Reading, roles_of
 from cutline.loading.tables.table import Table
@@ -27,8 +28,8 @@ _USUAL_TEXTS = {
     ),
     "separator": ("comma", "semicolon", "tab", "pipe", "space"),
 }
-_SHOWN_FIRST = ("truth", "prediction", "scores", "score_of", "positive", "mode", "sheet")
 _OF_VALUES = {"truth": "True value", "prediction": "Extracted value", "scores": "Confidence"}
+_SHOWN_FIRST = ("truth", "prediction", "scores", "score_of", "positive", "mode", "sheet", "where")
 _NEED_TWO_FILES = ("id", "truth_file")
 _OF_THE_COLUMNS = dict.fromkeys(name for name, about in ABOUT.items() if about.stage != "file")
 _FOLLOW_FROM = {
@@ -76,9 +77,11 @@ def show_pickers(file: FileState, *, is_read: bool) -> None:
         st.button("Undo my choices", on_click=setattr, args=[file, "options", Options()])
     with st.expander("More reading options", expanded=table is None):
         if table is not None:
+            _option(file, "where", table.columns, shown)
             _several_columns(file, table, shown)
-        for name in ABOUT:
-            if name not in _SHOWN_FIRST and (len(file.dataset.sources) > 1 or name not in _NEED_TWO_FILES):
+        for name, about in ABOUT.items():
+            applies = len(file.dataset.sources) > 1 or name not in _NEED_TWO_FILES
+            if name not in _SHOWN_FIRST and applies and (table is not None or about.stage == "file"):
                 _option(file, name, table.columns if table else (), shown)
     if reading and st.button("Preview the file", type="tertiary"):
         _preview_dialog(file)
@@ -120,9 +123,8 @@ def _classes(file: FileState, reading: Reading | None, shown: Options) -> None:
     if file.decision:
         return
     if reading is None:
-        type_in(
-            "Positive class", file.options.positive or "", lambda label: file.pick(positive=label or None)
-        )
+        typed, likely = file.options.positive or "", shown.positive
+        type_in("Positive class", typed, lambda label: file.pick(positive=label or None), placeholder=likely)
         return
     classes, several, said = reading.predictions.classes, shown.labels == "several", file.options
     if shown.scores and shown.labels == "one":
@@ -180,17 +182,25 @@ def _option(file: FileState, name: str, columns: Sequence[str], shown: Options) 
     elif about.takes == "column":
         options = {"": NONE} | {column: column for column in columns}
         pick(about.label, options, getattr(shown, name) or "", change, help=about.help)
-    elif about.repeats:
+    elif about.repeats and not values:
+        texts = [*(said or ()), ""]  # a box for each, and one for the next
+
+        def typed(at: int, text: str) -> None:
+            change(tuple(filter(None, [*texts[:at], text, *texts[at + 1 :]])) or None)
+
+        for at, text in enumerate(texts):
+            label = f"{about.label} ({at + 1})" if at else about.label
+            type_in(label, text, partial(typed, at), help=about.help, placeholder="such as region=north")
+    elif values:
         key = key_for(name, said)
         st.multiselect(
             about.label,
-            values or said or (),
+            values,
             said or (),
             key=key,
             help=about.help,
             on_change=lambda: change(tuple(st.session_state[key]) or None),
-            placeholder="nothing" if values else "such as region=north",
-            accept_new_options=not values,
+            placeholder="nothing",
         )
     else:
         type_in(about.label, said or "", lambda text: change(text or None), help=about.help)
@@ -198,8 +208,12 @@ def _option(file: FileState, name: str, columns: Sequence[str], shown: Options) 
 
 def preview(table: Table) -> None:
     with contextlib.suppress(InputError):
-        rows = table.cells(table.columns[:60], np.arange(min(table.size, 50)))
-        st.dataframe(rows.astype("string"), hide_index=True, placeholder="")
+        show_cells(table.found(table.columns[:60], np.arange(min(table.size, 50))))
+
+
+def show_cells(columns: Mapping[str, Any]) -> None:
+    texts = {name: texts_in(cells) for name, cells in columns.items()}
+    st.dataframe(texts, hide_index=True, row_height=26)
 
 
 @st.dialog("The first rows", width="large")

@@ -144,11 +144,9 @@ class Column:
 
     @cached_property
     def holds_lists(self) -> bool:
-        return (
-            not self.is_numeric
-            and not self.holds_vectors
-            and separator_in(self.coded.texts[:300]) is not None
-        )
+        if self.is_numeric or self.holds_vectors:
+            return False
+        return separator_in(self.coded.texts[: 50 if self.holds_prose else 300]) is not None
 
     @cached_property
     def is_yes_or_no(self) -> bool:

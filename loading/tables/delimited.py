@@ -262,9 +262,7 @@ class TextTable(Stored):
     def _require_closed_quotes(self, block: Block) -> None:
         """A stray quote makes one cell of all the rows up to the next quote, or to the end."""
         typed = records.split(block.data, self._dialect, len(block.cells))
-        swallowing: Any = (
-            np.flatnonzero(pc.match_substring_regex(typed, self._two_rows)) if b"\n" in block.data else []
-        )
+        swallowing = np.flatnonzero(pc.match_substring_regex(typed, self._two_rows))
         (last,) = typed[-1:].cast(pa.large_binary()).to_pylist() or [b""]
         unclosed = len(list(records.typed_records(last.rstrip(b"\r\n") + b"\n\n", self._dialect))) == 1
         if len(swallowing) or unclosed:

@@ -52,10 +52,13 @@ def _telling_text(source: Source) -> bytes | None:
         if b"\0" in (start := file.read(512)):
             return start + file.read(_BLOCK)
         file.seek(0)
-        blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
-        block = next((block for block in blocks if not block.isascii()), None)
-    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]+", block or b""))
-    return block and b" ".join(cell for cell in cells if re.search(rb"[A-Za-z\x80-\xff]", cell))
+        blocks = iter(lambda: file.read(_BLOCK), b"")
+        if all(block.isascii() for block in blocks):
+            return None
+        file.seek(max(file.tell() - _BLOCK, 0))
+        block = file.read(_BLOCK) + file.readline(_BLOCK)
+    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]+", block))
+    return b" ".join(cell for cell in cells if re.search(rb"[A-Za-z\x80-\xff]", cell))
 
 
 def in_utf8(source: Source, encoding: str) -> Source:
@@ -101,7 +104,7 @@ def dialect_of(text: str, chosen: str | None) -> Dialect:
     marks = [
         mark for mark in marks if len({line.count(mark) for line in lines if line.strip()}) == 1
     ] or marks
-    if len(marks) == 1 and "'" not in sample and "\\" not in sample:
+    if len(marks) == 1 and not re.search(rf"(?m)(^|{re.escape(marks[0])}) *'|\\\"", sample):
         return Dialect(marks[0])
     import clevercsv  # 0.1 s to import, and a file with one possible dialect has no use for it
 

@@ -58,20 +58,25 @@ def whole_records(file: io.BufferedIOBase, size: int, end: int, dialect: Dialect
 
 
 def line_ends(data: bytes) -> Ints:
-    codes = np.frombuffer(data, np.uint8)
-    ends = codes == ord("\n")
+    ends = _places_of("\n", data) + 1
     if b"\r" in data:
-        ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
-    ends[-1:] = True
-    return np.flatnonzero(ends) + 1
+        returns = _places_of("\r", data[:-1]) + 1
+        alone = returns[np.frombuffer(data, np.uint8)[returns] != ord("\n")]
+        ends = np.union1d(ends, alone) if len(alone) else ends
+    return ends if data.endswith(b"\n") or not data else np.append(ends, len(data))
+
+
+def _places_of(mark: str, data: bytes) -> Ints:
+    codes = np.frombuffer(data, np.uint8)
+    starts = range(0, len(data) or 1, _PIECE)
+    return np.concatenate([np.flatnonzero(codes[at : at + _PIECE] == ord(mark)) + at for at in starts])
 
 
 def split(data: bytes, dialect: Dialect, expected: int) -> Any:
     """An Arrow array of the records, with their line ends. It shares the memory of `data`."""
     ends = line_ends(data)
     if len(ends) != expected:
-        quotes = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(dialect.quote))
-        ends = ends[quotes.searchsorted(ends) % 2 == 0]
+        ends = ends[_places_of(dialect.quote, data).searchsorted(ends) % 2 == 0]
     if len(ends) != expected or (expected and ends[-1] != len(data)):
         ends = np.cumsum([len(record) for record, _ in typed_records(data, dialect)])
     buffers = [None, pa.py_buffer(np.append(0, ends).astype(np.int64)), pa.py_buffer(data)]

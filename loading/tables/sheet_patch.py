@@ -20,6 +20,7 @@ _ROW = re.compile(
     r"<(?P<prefix>\w+:|)row\b(?P<attributes>[^>]*?)(?:/>|>(?P<cells>.*?)</(?P=prefix)row>)", re.DOTALL
 )
 _CELL_COLUMN = re.compile(r"""<(?:\w+:)?c\b[^>]*?\br=["']([A-Z]+)""")
+_LAST_COLUMN = 16_384
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -53,6 +54,10 @@ def _path_of(archive: zipfile.ZipFile, sheet: str) -> str:
 
 def _patched(xml: str, width: int, columns: Sequence[Mapping[int, str | None]]) -> str:
     first = max([width, *map(column_index_from_string, set(_CELL_COLUMN.findall(xml)))]) + 1
+    if first + len(columns) - 1 > _LAST_COLUMN:
+        raise InputError(
+            "The sheet has cells up to its last column. Delete the unused columns, or save it as CSV."
+        )
     letters = [get_column_letter(first + at) for at in range(len(columns))]
     positions = count(1)
 
@@ -71,4 +76,5 @@ def _patched(xml: str, width: int, columns: Sequence[Mapping[int, str | None]]) 
         return f"<{prefix}row{attributes}>{row['cells'] or ''}{cells}</{prefix}row>" if cells else row[0]
 
     xml = re.sub(r'(dimension ref="[A-Z]+\d+:)[A-Z]+', rf"\g<1>{letters[-1]}", xml, count=1)
-    return _ROW.sub(extend, xml)
+    end = xml.rindex("sheetData")  # after it, a button's anchor has rows too
+    return _ROW.sub(extend, xml[:end]) + xml[end:]

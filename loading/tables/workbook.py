@@ -98,8 +98,9 @@ def _best_sheet(book: CalamineWorkbook, sheets: Sequence[str]) -> tuple[str, lis
         rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         try:
             layout = find_layout(_texts(rows[:_HEAD_ROWS]), _texts(rows[-30:]))
-        except InputError as error:
-            problem = error
+        except InputError:
+            others = "Pick another sheet" if len(book.sheet_names) > 1 else "Export it again"
+            problem = InputError(f"The sheet {quoted(name)} holds no table with rows of data. {others}.")
             continue
         names = list(map(name_of, layout.columns))
         outputs = any(one.is_output for one in names)

@@ -123,10 +123,12 @@ def test_a_workbook_keeps_all_that_it_had(decide, write, run, tmp_path):
     chart.add_data(Reference(sheet, 2, 4, 2, 9))
     book.save(made := io.BytesIO())
     before, out = parts(made.getvalue()), tmp_path / "out.xlsx"
-    path = "xl/worksheets/sheet2.xml"
+    path, anchor = "xl/worksheets/sheet2.xml", b'<extLst><a:row xmlns:a="urn:anchor">3</a:row></extLst>'
+    before[path] = before[path].replace(b'<row r="2" />', b"").replace(b'<row r="2"></row>', b"")
     before[path] = (
         before[path].replace(b"</f><v />", b"</f><v>7</v>").replace(b"</f><v></v>", b"</f><v>7</v>")
     )
+    before[path] = before[path].replace(b"</worksheet>", anchor + b"</worksheet>")
     with zipfile.ZipFile(source := tmp_path / "in.xlsx", "w") as archive:
         for name, content in before.items():
             archive.writestr(name, content)
@@ -135,6 +137,7 @@ def test_a_workbook_keeps_all_that_it_had(decide, write, run, tmp_path):
     after = parts(out.read_bytes())
     assert {name for name in before if before[name] != after[name]} == {path}
     assert b"<drawing" in after[path]
+    assert anchor in after[path]
     found = pd.read_excel(out, sheet.title, header=2, engine="openpyxl")
     assert (found.decision.tolist(), set(found.twice), found.score.tolist()) == (
         FLAGS,
@@ -142,3 +145,13 @@ def test_a_workbook_keeps_all_that_it_had(decide, write, run, tmp_path):
         TWO.score.tolist(),
     )
     assert openpyxl.load_workbook(out)[sheet.title]["D4"].value == "=2*B4"
+
+
+def test_a_sheet_with_no_room_is_refused(decide, run, tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["score"], [0.2], [0.9]:
+        book.active.append(row)
+    book.active["XFD1"].font = Font(bold=True)
+    book.save(path := tmp_path / "in.xlsx")
+    done = run("apply", path, "--decision", decide(TWO), "-o", tmp_path / "out.xlsx")
+    assert (done.status, "last column" in done.err, (tmp_path / "out.xlsx").exists()) == (2, True, False)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 
 import numpy as np
 import openpyxl
@@ -303,3 +304,10 @@ def test_huge_counts(write, run):
     tuned = run("tune", path, "--count", "count", "--max-error", "5%", "--format", "json").json()
     assert (tuned["safe"]["recall"], tuned["safe"]["precision"]) == approx((0.8, 40 / 41))
     assert run("report", path, "--count", "count", "--mistakes").status == 0
+
+
+def test_the_command_that_a_question_ends_with_runs(write, run):
+    frame = pd.DataFrame({"actual": Y.map({1: "fraud", 0: ""}), "new score": P, "old score": OTHER})
+    asked = run("report", write(csv(frame), "two models.csv"), "--format", "json")
+    program, *arguments = shlex.split(asked.err.splitlines()[-1])
+    assert (asked.status, program, run(*arguments).json()["roc_auc"]) == (2, "cutline", approx(AUC))

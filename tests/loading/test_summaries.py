@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from made_up import binary, per_class
+from made_up import binary, per_class, top_one
 from pytest import approx
 
 import cutline
@@ -252,3 +252,14 @@ def test_spark_with_two_executors(tmp_path, monkeypatch):
 
         assert_same_counts(in_spark)
         assert spark._jsc.sc().getExecutorMemoryStatus().size() == 3  # the driver and both executors
+
+
+@pytest.mark.parametrize(
+    "options", [{"amount": "price"}, {"unit": "site", "whole": True}, {"labels": "none"}]
+)
+def test_what_a_summary_cannot_do_is_refused(options):
+    frame = top_one(rows=100).assign(price=2.5, site=np.resize(list("abcdefghij"), 100))
+    with pytest.raises(cutline.InputError, match="A summary keeps only counts"):
+        cutline.summarize(frame, **options)
+    with pytest.raises(cutline.InputError, match="A summary keeps only counts"):
+        cutline.load(cutline.summarize(frame, by=["price", "site"]), **options)
