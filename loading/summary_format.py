@@ -25,6 +25,11 @@ _POSSIBLE = {
 
 def require_possible(options: Options) -> None:
     """A summary holds counts, and no rows. Any option that is not known to do without them is refused."""
+    if options.labels == "none":
+        raise InputError(
+            "A summary keeps only counts of classes, and extracted values have none. "
+            "Summarize a column of right and wrong, as the truth, with the confidence as its score."
+        )
     for name, value in options.said().items():
         if value and name not in _POSSIBLE:
             raise InputError(
