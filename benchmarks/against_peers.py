@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 import venv
+from functools import partial
 from math import isclose
 from pathlib import Path
 
 import rapidstats
+import sklearn.metrics
 
 import cutline
 from benchmarks.measure import CUTLINE, calls, heading, processes, row
@@ -44,6 +46,16 @@ def average_precision():
     )
 
 
+def classification_report():
+    frame = named_classes(MILLION)
+    labels = frame.y_true.to_numpy(), frame.y_pred.to_numpy()
+    both = [partial(module.classification_report, *labels) for module in (cutline, sklearn.metrics)]
+    assert both[0]() == both[1]()
+    ours, theirs = calls(*both, repeats=1)
+    work = "`classification_report`, 1M rows, 37 named classes"
+    row(work, f"{ours:.2f} s", f"scikit-learn: {theirs:.2f} s", f"{theirs / ours:.1f}×")
+
+
 def page():
     home, path = FOLDER / "evidently", file_of(binary, MILLION)
     if not (home / "ready").exists():
@@ -78,4 +90,5 @@ def main():
             "Polars and rapidstats",
         )
     average_precision()
+    classification_report()
     page()

@@ -77,7 +77,7 @@ class Options:
         "The truth holds",
         'How many labels a case can have, or "none" where values are extracted.',
         ("one", "several", "none"),
-        words={"one": "One label", "several": "A list of labels", "none": "Values, not classes"},
+        words={"one": "One label", "several": "A list of labels", "none": "Values, or right and wrong"},
     )
     variants: str | None = _option(
         "Stray spellings",

@@ -10,8 +10,8 @@ import numpy as np
 
 from cutline.metrics.arrays import Floats, Ints
 
-_MOST_STEPS = 600_000
-"""Beyond this, the search keeps only its most promising partial answers."""
+_MOST_OPTIONS, _MOST_STEPS = 8000, 600_000
+"""Beyond these, the search keeps only its most promising options and partial answers."""
 
 
 def share_out(options: Sequence[tuple[Floats, Floats]], budget: float) -> list[int]:
@@ -59,10 +59,12 @@ def _price(spend: Floats, gain: Floats, starts: Ints, budget: float) -> float:
 
 def _searched(spend: Floats, gain: Floats, starts: Ints, loss: Floats, gap: float, budget: float) -> Ints:
     """Partial answers grow a segment at a time. One that another beats for no more spend is dropped."""
-    close = np.flatnonzero(loss <= gap)
-    most = max(_MOST_STEPS // len(close), 50)
+    close, widest = np.flatnonzero(loss <= gap), max(_MOST_OPTIONS // len(starts), 4)
+    tried = np.split(close, close.searchsorted(starts[1:-1]))
+    tried = [own[np.argsort(loss[own])[:widest]] if len(own) > widest else own for own in tried]
+    most = _MOST_STEPS // sum(map(len, tried)) + 1
     totals, trail = np.zeros((3, 1)), []
-    for own in np.split(close, close.searchsorted(starts[1:-1])):
+    for own in tried:
         grown = (totals[:, :, None] + np.array([spend[own], gain[own], loss[own]])[:, None]).reshape(3, -1)
         kept = np.flatnonzero((grown[0] <= budget) & (grown[2] <= gap))
         kept = kept[np.lexsort((-grown[1, kept], grown[0, kept]))]

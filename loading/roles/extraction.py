@@ -28,8 +28,15 @@ def find_extraction(profile: Profile, options: Options, notes: Notes) -> Roles |
         return None
     scores = _confidences(profile, options)
     pair = _values(profile, options, told=told, has_score=bool(scores))
-    if pair is None and (verdict := _verdict(profile, options, told=told)) and (told or scores):
+    if pair is None and (verdict := _verdict(profile, options, told=told)) and (told or len(scores) == 1):
         truth, said = verdict, None
+        guesses = named_predictions(profile.besides([verdict.title]))
+        if not told and any(verdict.overlap(one) == 1 for one in guesses if one.could_be_labels):
+            text = (
+                f"Does {quoted(verdict.title)} say whether each prediction is right (none), "
+                "or hold the true class (one)?"
+            )
+            notes.ask(Doubt(text, "labels", ("none", "one"), (verdict.title, guesses[0].title)))
     elif pair is not None:
         truth, said = pair
     elif told:

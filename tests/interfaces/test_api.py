@@ -210,7 +210,7 @@ def test_float32_scores_stay_narrow():
     X, y = make_classification(200, random_state=0)
     narrow = np.float32([0.1, 0.7])
     for found in (
-        cutline.cross_validate(LogisticRegression(), X.astype(np.float32), y),
+        cutline.cross_validate(RidgeClassifier(), X.astype(np.float32), y),
         cutline.evaluate([0, 1], scores=list(narrow)),
         cutline.evaluate([0, 1], scores=[list(row) for row in np.column_stack([1 - narrow, narrow])]),
     ):

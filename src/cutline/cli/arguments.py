@@ -115,7 +115,11 @@ def _report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mistakes", action="store_true", help="confused pairs, calibration and faults")
     add = parser.add_argument_group("a release gate (exit 1 if it fails)").add_argument
     add(
-        "--require", action="append", default=[], metavar="'recall>=80%'", help="with --by, in each group too"
+        "--require",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="such as 'recall>=80%%'; with --by, in each group too",
     )
     add("--baseline", metavar="FILE", help="another model's predictions, to be no worse than")
     _production_options(parser)
