@@ -64,17 +64,21 @@ def show_pickers(file: FileState, *, is_read: bool) -> None:
     except GoneError:
         return
     shown = reading.options if reading else _likeliest(file, table)
-    _which_rows(file, table)
-    if table is not None:
-        _main_roles(file, table, shown)
-        _classes(file, reading, shown)
-    if reading:
-        whose = ["The score is the confidence of the predicted class."] * (
-            shown.score_of == (PREDICTED,) and shown.labels != "none"
-        )
-        say(" ".join([f"{counted(reading.encoded.rows, 'row')} in use.", *reading.notices, *whose]), "small")
-    elif file.options.said():
-        st.button("Undo my choices", on_click=setattr, args=[file, "options", Options()])
+    with st.container():  # so that the expander keeps its place, and stays open
+        _which_rows(file, table)
+        if table is not None:
+            _main_roles(file, table, shown)
+            _classes(file, reading, shown)
+        if reading:
+            whose = ["The score is the confidence of the predicted class."] * (
+                shown.score_of == (PREDICTED,) and shown.labels != "none"
+            )
+            say(
+                " ".join([f"{counted(reading.encoded.rows, 'row')} in use.", *reading.notices, *whose]),
+                "small",
+            )
+        elif file.options.said():
+            st.button("Undo my choices", on_click=setattr, args=[file, "options", Options()])
     with st.expander("More reading options", expanded=table is None):
         if table is not None:
             _option(file, "where", table.columns, shown)

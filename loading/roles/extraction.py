@@ -10,6 +10,7 @@ from cutline.loading.lexicon.values import is_empty, is_right, same_values, trim
 from cutline.loading.limits import MAX_CLASSES
 from cutline.loading.notes import Doubt, Notes
 from cutline.loading.options import PREDICTED, Options
+from cutline.loading.roles.evidence import agreement, sum_to_one
 from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.roles import Roles
 from cutline.loading.roles.truth import STRONG, named_predictions, truth_hint
@@ -131,7 +132,11 @@ def _verdict(profile: Profile, options: Options, *, told: bool) -> Column | None
     free = profile.besides(options.columns)
     verdicts = [one for one in free if _holds_verdicts(one, is_named=False)]
     has_truth = any(truth_hint(one) >= STRONG and one not in verdicts for one in free)
-    return verdicts[0] if len(verdicts) == 1 and not has_truth else None
+    if len(verdicts) != 1 or has_truth:
+        return None
+    # OpenML calls the true class "correct". Then the predictions go with it, or each class has a score.
+    is_class = any(agreement(verdicts[0], one).strength >= 0.3 for one in named_predictions(free))
+    return None if not told and (is_class or sum_to_one(_confidences(profile, options))) else verdicts[0]
 
 
 def _holds_verdicts(column: Column, *, is_named: bool) -> bool:

@@ -43,4 +43,5 @@ def test_no_pick_is_a_dead_end(visit, server, tmp_path):
     expect(page.get_by_role("alert").filter(has_text="holds ids")).to_be_visible()
     choose(page, "True class", "actual")
     choose(page, "Predicted class", "rule")
+    enter(page, "Type a threshold", "0.6")
     assert_shows(page, cutline.load(FRAME))  # the score has stayed
