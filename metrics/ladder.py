@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.metrics.answer import Answer
-from cutline.metrics.arrays import Floats
+from cutline.metrics.arrays import Counts, Floats, Ints
 from cutline.metrics.goals import GOALS
 from cutline.metrics.stops import choose_stops
 from cutline.metrics.sweep import Sweep
@@ -51,22 +51,31 @@ def ladder_for(asked: Answer, most_stops: int) -> Ladder:
     tunings = [asked.tuning, *(tuning for own_rungs in rungs.values() for tuning in own_rungs)]
     points = [asked.point, *(tuning.recommended for tuning in tunings if tuning)]
     sweep, kept = own.sweep, [point.threshold for point in points if point]
-    cheap = cheapest_somewhere(sweep)
+    cheap = _cheapest_somewhere(sweep)
     kept += [sweep.shown(score) for score in cheap[:: 1 + len(cheap) * 4 // most_stops]]
     spread = choose_stops(sweep, max(most_stops - len(set(kept)), 16))
     return Ladder(rungs, np.unique([*spread, *kept, sweep.above_all()]))
 
 
-def cheapest_somewhere(sweep: Sweep) -> Floats:
-    """The scores on the ROC curve's convex hull. At any prices and share, one of them costs least."""
+def _cheapest_somewhere(sweep: Sweep) -> Floats:
+    """At any prices and share, a score on the ROC curve's convex hull costs least. Amounts add hulls."""
     curve = sweep.corners
-    places = np.arange(len(curve.hits) + 1)
-    hits, errors = (np.append(0.0, counts) for counts in (curve.hits, curve.errors))
+    sides = [(curve.hits, curve.errors)]
+    if sweep.money is not None:
+        caught = sweep.money.at_each(curve.thresholds).hits
+        sides += [(caught, curve.errors), (caught, curve.accepted)]
+    scores: Floats = curve.thresholds[np.unique(np.concatenate([_hull(*pair) for pair in sides]))]
+    return scores
+
+
+def _hull(gains: Counts, burdens: Counts) -> Ints:
+    """Of points that rise from the origin: those on the upper convex hull."""
+    places = np.arange(len(gains) + 1)
+    hits, errors = (np.append(0.0, counts) for counts in (gains, burdens))
     while len(places) > 2:
         rise, run = np.diff(hits[places]), np.diff(errors[places])
         bulges = rise[:-1] * run[1:] > rise[1:] * run[:-1]
         if bulges.all():
             break
         places = places[np.concatenate([[True], bulges, [True]])]
-    scores: Floats = curve.thresholds[places[1:] - 1]
-    return scores
+    return places[1:] - 1

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from cutline.components.charts.sketch import sketch_of
+from cutline.components.export.brief import brief_context, several_context
 from cutline.components.export.shared import SharedAnswer
-from cutline.components.export.what_if import brief_context, what_if_data, with_a_goal
+from cutline.components.export.what_if import what_if_data, with_a_goal
 from cutline.components.tuner import assets
 from cutline.components.tuner.markup import live_context, matrix_context, render
-from cutline.components.words import findings, tables
+from cutline.components.words import findings
+from cutline.components.words.terms import standpoint
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.answer import Answer
 from cutline.metrics.ladder import ladder_for
@@ -84,7 +85,7 @@ def page_html(shared: SharedAnswer) -> str:
             rows=rows[:_FIRST_CLASSES],
             later_rows=rows[_FIRST_CLASSES:],
             findings=findings,
-            tables=tables,
+            standpoint=standpoint(answer),
             style=style,
             script=script,
             data=assets.packed(assets.as_json(data | {"others": others}).encode()),
@@ -110,7 +111,8 @@ def _still(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
     else:
         cells = CountsByStop(analysis, None).matrices(layout)
     matrix = matrix_context(analysis, cells.ravel().tolist(), with_review=each is not None)
-    return {"live": False, "matrix": matrix}, {}
+    context = several_context(answer) if answer.has_several_thresholds else {}
+    return context | {"live": False, "matrix": matrix}, {}
 
 
 def _live(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -120,6 +122,4 @@ def _live(answer: Answer) -> tuple[dict[str, Any], dict[str, Any]]:
     view = data["views"][-1]
     index = int(ladder.stops.searchsorted(asked.point.threshold)) if asked.point else 0
     context = live_context(asked.analysis, view["stops"] if asked.point else view["own"], index)
-    limit = asked.question.value if asked.question.goal == "max_error" else None
-    context |= {"live": True, "sketch": sketch_of(view["figures"]["inverted"], asked.point, limit)}
-    return context | brief_context(asked, data), {"whatIf": data}
+    return context | {"live": True} | brief_context(asked, data), {"whatIf": data}

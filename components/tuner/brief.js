@@ -8,6 +8,14 @@ import { Tuner } from "./tuner.js";
 
 /** @typedef {import("./types.js").Row} Row */
 
+/** @param {string} template @param {Row} row @param {number} scale */
+function amountsText(template, { table: { moneyCaught, moneyMissed, moneyAtStake = 0, texts }, index }, scale) {
+  if (!moneyCaught || !moneyMissed) return "";
+  const sums = { money_caught: moneyCaught[index], money_missed: moneyMissed[index], money_at_stake: moneyAtStake };
+  const scaled = Object.entries(sums).map(([name, amount]) => [name, money(Math.max(amount, 0) * scale)]);
+  return fill(template, { ...Object.fromEntries(scaled), money_share: texts.money_share[index] });
+}
+
 export class Brief {
   /** @param {import("./types.js").WhatIf} data @param {(row: Row) => void} onShow */
   constructor(data, onShow) {
@@ -148,12 +156,13 @@ export class Brief {
     const { asked } = this.form;
     const goal = data.goals[asked.goal];
     const volume = count(asked.volume ?? view.totals.cases);
-    const amount = { share: typedPercent(asked.value), cases: fill(words.ofVolume, { value: count(asked.value), volume }) }[goal.unit];
+    const amount = { share: typedPercent(asked.value), cases: fill(words.ofVolume, { value: count(asked.value), volume, cases: words.cases }) }[goal.unit];
     const pickRow = this.rowAt(pick.threshold);
     const [picked, picksAll] = [{ threshold: pickRow.table.texts.threshold[pickRow.index] }, this.tuner.isNoThreshold(pickRow)];
     const values = {
       ...view.constants,
       volume,
+      cases: words.cases,
       threshold: row.table.texts.threshold[row.index],
       recommended: picksAll ? words.noThreshold : fill(words.threshold, picked),
       does: fill(goal.does, { ...view.constants, value: amount ?? String(asked.value) }),
@@ -207,10 +216,15 @@ export class Brief {
     });
     write(one(root, ".cl-volume"), values.volume);
     const sentences = [fill(words.forecast, { ...values, outcomes: new Intl.ListFormat("en-GB").format(outcomes) })];
+    const amounts = one(root, ".cl-amounts");
+    if (amounts) write(amounts, amountsText(words.money, row, scale));
+    sentences.push(...all(root, ".cl-amounts, .cl-wholes").map((line) => line.textContent ?? ""));
     const [bill, offer] = [one(root, ".cl-bill"), one(root, ".cl-cheapest")];
     let echo = outcomes[this.outcomes.findIndex((figure) => figure.dataset.outcome === "reviews")];
-    bill.hidden = offer.hidden = !costs;
-    if (costs && cheapest !== null) {
+    // The file's own predictions are no stop, so their amounts are not on the page.
+    const isPriced = costs && cheapest !== null && (!amounts || at.money !== undefined);
+    bill.hidden = offer.hidden = !isPriced;
+    if (isPriced) {
       /** @param {number} index */
       const costAt = (index) => costOf(countsAt(view, { table: view.stops, index }), costs) * scale;
       const [cost, nothing, least] = [costOf(at, costs) * scale, costAt(view.stops.hits.length - 1), costAt(cheapest)];
@@ -219,7 +233,7 @@ export class Brief {
       write(one(bill, "span"), change);
       offer.hidden = goal === "cost" || money(least) === money(cost);
       write(offer, fill(words.cheapest, { cheapest: view.stops.texts.threshold[cheapest], least: money(least) }));
-      const priced = this.form.prices.map((box) => [box.labels?.[0].textContent?.trim().toLowerCase(), costs[/** @type {"miss"} */ (box.name)]]);
+      const priced = this.form.prices.map((box) => [box.labels?.[0].textContent?.trim().toLowerCase(), costs[/** @type {"miss"} */ (box.name)] || Number(box.placeholder)]);
       const prices = priced.filter(([, price]) => price).map((pair) => pair.join(" ")).join(", ");
       sentences.push(fill(words.bill, { cost: money(cost), change, prices }));
       echo += ` · costs ${money(cost)}`;

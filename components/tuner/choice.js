@@ -100,7 +100,7 @@ export function decisionOf(data, view, asked, { table, index }, { isSafe, isMet 
     counts: view.decisionCounts[index],
     positive_share: share,
     accepted: (table.hits[index] + table.errors[index]) / view.totals.cases,
-    // The scores that it holds are those at the sender's share.
-    ...(share === data.sent.share ? {} : { scores: [] }),
+    // What a check with no labels goes by is known only at the sender's share.
+    ...(share === data.sent.share ? {} : { scores: [], independent_cases: null }),
   };
 }

@@ -71,7 +71,8 @@ function reweighedTable(table, factors, positive, { base, cases }, picture) {
   const scaled = (steps, by) => steps.map((step) => step.map((cases, code) => cases * by[code]));
   const { classSteps: steps, support } = table;
   const classSteps = steps && { right: scaled(steps.right, factors), wrong: scaled(steps.wrong, [...factors].reverse()) };
-  return { ...table, hits, errors, cells, missed, moneyMissed, reviews, texts, dots, classSteps, support: support && scaled([support], factors)[0] };
+  const amounts = moneyMissed && { moneyMissed, moneyCaught: moneyMissed.map((amount) => atStake - amount), moneyAtStake: atStake };
+  return { ...table, hits, errors, cells, missed, ...amounts, reviews, texts, dots, classSteps, support: support && scaled([support], factors)[0] };
 }
 
 /** The curves that depend on the share, redrawn from the counts.

@@ -14,6 +14,7 @@
  * @property {number[]} [reviews] Cases that a person sees.
  * @property {number[]} [missed] Cases that end without their true class.
  * @property {number[]} [moneyMissed] Their amounts, where cases have any.
+ * @property {number[]} [moneyCaught]
  * @property {number} [moneyAtStake]
  *
  * @typedef {{table: StopTable, index: number}} Row

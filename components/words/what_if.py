@@ -3,6 +3,7 @@
 from typing import Literal
 
 from cutline.components.words.formats import count, percents_apart, typed_percent
+from cutline.metrics.analysis import Analysis
 from cutline.metrics.left_out import BIASED, WAY_OUT
 from cutline.metrics.tuning import Tuning
 
@@ -76,9 +77,9 @@ PHRASES = {
     "useAll": "Accept everything",
     "noThreshold": "Accepting everything",
     "chosenOwn": "Keep the model’s own predictions.",
-    "forecast": "In {volume} cases{at_share}, expect about {outcomes}.",
+    "forecast": "In {volume} {cases}{at_share}, expect about {outcomes}.",
     "bill": "That costs about {cost}, which is {change}. Prices: {prices}.",
-    "ofVolume": "{value} of {volume} cases",
+    "ofVolume": "{value} of {volume} {cases}",
 }
 
 
@@ -98,6 +99,10 @@ def verdict_of(tuning: Tuning) -> tuple[Verdict, str]:
     if tuning.more_cases:
         why += f" It would take about {count(tuning.more_cases)} more labelled cases."
     return "unassured", why
+
+
+def cases_of(analysis: Analysis) -> str:
+    return "pairs of a case and a label" if analysis.multilabel else f"{analysis.noun}s"
 
 
 def value_text(value: float, unit: str) -> str:

@@ -45,7 +45,8 @@ def test_mistakes_and_compare(visit, server):
 
 def test_compare_stays_when_a_prediction_is_picked(uploaded):
     frame = per_class()
-    page = uploaded(pd.DataFrame({"actual": frame.actual, "pred_old": "ant", "pred_new": frame.predicted}))
+    old = frame.predicted.where(frame.index % 4 > 0, "ant")
+    page = uploaded(pd.DataFrame({"actual": frame.actual, "pred_old": old, "pred_new": frame.predicted}))
     choose(page, "Predicted class", "pred_new")
     click(page, "Compare", "tab")
     expect(finding(page)).to_contain_text("“pred_new” is better than “pred_old”")

@@ -51,13 +51,16 @@ def test_typing_the_keyboard_and_the_curve(visit, server):
 
 def test_touch_on_a_phone(visit, server, write):
     page = visit(server.url, 390, 844, has_touch=True)
-    for part in (page.get_by_role("button", name="Upload predictions"), page.get_by_text("Cutline").last):
+    for part in (
+        page.get_by_role("button", name="Upload predictions", exact=True),
+        page.get_by_text("Cutline").last,
+    ):
         expect(part).to_be_in_viewport()
     page.locator(".cl-track").tap(position={"x": 30, "y": 16})
     settle(page)
     assert assert_shows(page, cutline.load(SPAM)) < 0.5
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload predictions").tap()
+        page.get_by_role("button", name="Upload predictions", exact=True).tap()
     chooser.value.set_files(write(binary().rename(columns={"actual": "churn"}).to_csv(index=False)))
     expect(page.locator(".cl-sentence")).to_contain_text("flagged as “churn”")
 
@@ -162,7 +165,7 @@ def test_a_decision_is_saved_and_checked_on_a_later_file(uploaded, visit, server
     decision, chosen = download(page, "Save this decision"), threshold_on(page)
     later = uploaded(binary(50_000, seed=1), "later.csv")
     click(later, "Save or check a decision", "radio")
-    later.locator(".st-key-decision-file input").set_input_files(decision)
+    later.locator("[class*=st-key-decision-file] input").set_input_files(decision)
     expect(later.get_by_text("The decision holds.")).to_be_visible()
     settle(later)
     assert assert_shows(later, cutline.load(binary(50_000, seed=1))) == chosen

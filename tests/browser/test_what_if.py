@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 import pytest
-from made_up import SPAM, WEAK_DIGITS, binary, top_one
+from made_up import SPAM, WEAK_DIGITS, binary, capture, payments, top_one
 from playwright.sync_api import expect
 from screen import download, threshold_on
 
@@ -44,6 +44,9 @@ def assert_same_decision(said, found, **question):
     answer = Answer(found.reading, Question(**question))
     theirs, ours = dict(said["decision"]), json.loads(decision_file(answer.decision))
     counts, expected = theirs.pop("counts"), ours.pop("counts")
+    assert theirs.pop("accepted") == pytest.approx(ours.pop("accepted"))
+    if ours["positive_share"] is not None:  # the page claims nothing of the scores there
+        ours |= {"scores": [], "independent_cases": None}
     assert theirs == ours
     # Part of the counts is left for Python to work out, at a share that only the reader chose.
     assert _with_error_rate_at(counts, ours["positive_share"]) == pytest.approx(expected)
@@ -144,6 +147,35 @@ def test_with_only_flagged_cases_labelled_no_workload_is_made_up(shared):
     assert_same_decision(ask(page, rung=0.1), found, goal="max_error", value=0.1)
     page.get_by_role("slider").press("Home")
     expect(page.locator(".cl-verdict")).to_contain_text("This misses the target")
+
+
+def test_amounts_follow_the_prices_the_volume_and_the_share(shared):
+    found = cutline.load(payments(10_000), amount="value")
+    page, costs = shared(found), cutline.Costs(review=8)
+    said = ask(page, goal="cost", review=8, volume="40,000", share="5")
+    answer = assert_same_decision(said, found, goal="cost", costs=costs, volume=40_000, positive_share=0.05)
+    assert said["cost"] == formats.money(answer.cost.cost * 40)
+    caught = answer.analysis.sweep.money.at(answer.threshold).hits * 40_000 / answer.analysis.total
+    expect(page.locator(".cl-amounts")).to_contain_text(f": {formats.money(caught)} of")
+    expect(page.locator(".cl-as-sent")).to_be_visible()
+
+
+def test_whole_documents_follow_the_target(shared):
+    frame = capture()
+    page, whole = shared(cutline.load(frame)), cutline.load(frame, whole=True)
+    point = whole.at(ask(page, rung=0.02)["decision"]["threshold"])
+    shown = page.locator(".cl-wholes b").all_inner_texts()
+    assert shown == [formats.percent(point.coverage), formats.percent(point.error_rate)]
+
+
+def test_several_thresholds_come_with_their_workload_and_their_file(visit, run, write, tmp_path):
+    target = write(capture().to_csv(index=False)), "--each", "field", "--max-error", "0.05"
+    run("tune", *target, "-o", tmp_path / "r.html")
+    tuned, page = run("tune", *target, "--format", "json").json(), visit((tmp_path / "r.html").as_uri())
+    expect(page.locator("[data-outcome=errors]")).to_have_text(formats.count(tuned["point"]["misses"]))
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Save the decision file").click()
+    assert json.loads(started.value.path().read_text()) == tuned["decision"]
 
 
 def test_a_box_that_cannot_be_read_changes_nothing_and_says_so(shared):
