@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.metrics.arrays import Bools, Floats, Ints, ratio
+from cutline.metrics.arrays import Bools, Floats, ratio
+from cutline.metrics.recent import Recent
 from cutline.metrics.shares import ERROR, HIT, MISSED, PASSED, Cells, Sampling, Share
 from cutline.metrics.sweep import Sweep, Tally, as_scores
+from cutline.metrics.unit_products import unit_products
 
 FIGURES = {
     "error_rate": ([ERROR], [HIT]),
@@ -26,8 +28,6 @@ FIGURES = {
 OF_THE_ACCEPTED = ("error_rate", "precision")
 _TELLING_UNITS, _TELLING_DEPTH = 20, 100
 _TELLING_ROWS = 20_000
-# From accepted hits, accepted errors, all hits and all errors to the four kinds of case.
-_KINDS = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [-1, 0, 1, 0], [0, -1, 0, 1]], float)
 
 
 def share_of(cells: Cells, figure: str, *, recall_of_all: bool) -> Share:
@@ -94,8 +94,10 @@ class Outcomes:
     def errors_of_a_unit(self) -> float:
         """Errors may come in far larger units than hits do. The first units to err show how large, once
         they are followed some way down the ranking."""
-        if self.sampling.units is None or not len(rows := np.flatnonzero(~self.is_hit)):
+        top = self.sweep.errors.scores[-_TELLING_ROWS:]
+        if self.sampling.units is None or not len(top):
             return 0.0
+        rows = np.flatnonzero(~self.is_hit & (self.score >= top[0]))
         rows = rows[np.argpartition(-self.score[rows], min(len(rows), _TELLING_ROWS) - 1)[:_TELLING_ROWS]]
         rows = rows[np.argsort(-self.score[rows])]
         _, firsts, units = np.unique(self.sampling.units[rows], return_index=True, return_inverse=True)
@@ -121,40 +123,10 @@ class Outcomes:
         squares = np.stack([*accepted, *left], -1) * (1.0 if self.sampling.is_known else np.nan)
         return np.asarray(squares[..., None] * np.eye(4))
 
-    def _products_of_units(self, cuts: Floats) -> Floats:
-        scores, running = self._running_products
-        rows = len(scores) - scores.searchsorted(cuts)
-        products = np.empty((*np.shape(cuts), 4, 4))
-        for (first, second), sums in running.items():
-            products[..., first, second] = products[..., second, first] = sums[rows]
-        return np.asarray((_KINDS @ products @ _KINDS.T).clip(0))
-
     @cached_property
-    def _running_products(self) -> tuple[Floats, dict[tuple[int, int], Floats]]:
-        """The scores, rising; and as the rows are accepted one by one from the top, the sums over units
-        of the products of their accepted hits, accepted errors, all hits and all errors."""
-        assert self.sampling.units is not None
-        order = np.argsort(self.score)[::-1]
-        size, ranks = len(order), np.arange(len(order))
-        units, ranks = np.divmod(np.sort(self.sampling.units[order].astype(np.int64) * size + ranks), size)
-        starts: Ints = np.flatnonzero(np.diff(units, prepend=-1))
-        lengths, rows = np.diff(starts, append=size), order[ranks]
-        weights = 1.0 if (scaled := self.sampling.scaled) is None else scaled[rows]
-        added = [self.is_hit[rows] * weights, ~self.is_hit[rows] * weights]
-        before = [one.cumsum() - one for one in added]
-        before = [one - np.repeat(one[starts], lengths) for one in before]
-        totals = [np.add.reduceat(one, starts) for one in added]
+    def _recent(self) -> Recent:
+        return Recent(4)
 
-        def running(steps: Floats) -> Floats:
-            ranked = np.zeros(size + 1)
-            ranked[ranks + 1] = steps
-            return ranked.cumsum(out=ranked)
-
-        sums = {}
-        for first, second in ((0, 0), (0, 1), (1, 1)):
-            grown = added[first] * (before[second] + added[second]) + before[first] * added[second]
-            sums[first, second] = running(grown)
-            sums[first + 2, second + 2] = np.broadcast_to(totals[first] @ totals[second], size + 1)
-        for first, second in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            sums[first, second + 2] = running(added[first] * np.repeat(totals[second], lengths))
-        return self.score[order[::-1]], sums
+    def _products_of_units(self, cuts: Floats) -> Floats:
+        key = np.shape(cuts), cuts.tobytes()
+        return self._recent(key, lambda: unit_products(self.score, self.is_hit, self.sampling, cuts))

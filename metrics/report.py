@@ -8,7 +8,18 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from cutline.metrics.arrays import Bools, Counts, Floats, Ints, count_by, defined, ratio, share, weight_of
+from cutline.metrics.arrays import (
+    Bools,
+    Counts,
+    Floats,
+    Ints,
+    count_by,
+    defined,
+    ratio,
+    renumbered,
+    share,
+    weight_of,
+)
 from cutline.metrics.intervals import FEW_CASES, f1_from
 from cutline.metrics.outcomes import FIGURES
 from cutline.metrics.predictions import MultiLabel
@@ -252,14 +263,21 @@ def report_of_labels(cases: MultiLabel, answers: Bools) -> Report:
     tables = (answers & cases.truth, answers, cases.truth)
     weights = np.ones(len(answers), int) if cases.weights is None else cases.weights
     by_label = ClassCounts(*(np.einsum("i,ij->j", weights, table) for table in tables))
-    by_case = ClassCounts(*(table.sum(1) for table in tables))
-    is_right = (answers == cases.truth).all(1)
+    # Cases with the same three counts have the same rates, and there are few such kinds.
+    counted = [np.einsum("ij->i", table, dtype=np.int16, casting="unsafe") for table in tables]
+    shape = tuple(int(own.max(initial=0)) + 1 for own in counted)
+    found, alike = renumbered(np.ravel_multi_index(counted, shape))
+    by_case = ClassCounts(*np.unravel_index(found, shape))
+    is_right = (counted[0] == counted[1]) & (counted[0] == counted[2])
     evidence, sampling = None, Sampling(cases.weights, cases.units, cases.counts)
     if not sampling.is_independent:
         rows, labels = np.indices(answers.shape, np.int32).reshape(2, -1)
         kinds = kinds_of(cases.truth, answers).ravel()
         evidence = sampling.take(rows).cells(labels, len(cases.classes), kinds), sampling.share(is_right)
-    right, samples = weight_of(is_right, weights), mean_rates(by_case.rates(), weights)
+    right, samples = (
+        weight_of(is_right, weights),
+        mean_rates(by_case.rates(), count_by(alike, len(found), cases.weights)),
+    )
     return Report(cases.classes, by_label, right, weights.sum().item(), None, samples, evidence)
 
 

@@ -229,8 +229,14 @@ class Sampling:
         """1 for units of one size, and up to 2. Where sizes vary, an unseen unit may well be a large one."""
         if self.units is None or not len(self.units):
             return None
-        sizes = np.bincount(renumbered(self.units)[1]).astype(float)
-        return float(min((sizes**3).sum() * sizes.sum() / (sizes @ sizes) ** 2, 2))
+        units = self.units if self.units.max() < 8 * len(self.units) else renumbered(self.units)[1]
+        rows = np.zeros(units.max() + 1, np.int32)
+        np.add.at(rows, units, np.int32(1))
+        how_many = np.bincount(rows)
+        first, second, third = (
+            how_many @ np.arange(len(how_many), dtype=float) ** power for power in (1, 2, 3)
+        )
+        return float(min(third * first / second**2, 2))
 
     @property
     def scaled(self) -> Floats | None:

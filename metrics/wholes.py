@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cutline.metrics.analysis import Analysis, analyse
-from cutline.metrics.arrays import Bools, Floats, Ints, count_by
+from cutline.metrics.arrays import Bools, Floats, Ints, count_by, renumbered
 from cutline.metrics.errors import require
 from cutline.metrics.predictions import VERDICTS, Predictions, Unlabelled
 from cutline.metrics.subsets import Segments
@@ -114,7 +114,7 @@ def blockers(rows: Analysis, accepted: Bools, fields: Segments) -> list[Blocker]
     def pairs(marked: Bools) -> tuple[Ints, Ints]:
         """Each unit and field once, however many rows they share."""
         marked = marked & counted
-        return np.divmod(np.unique(wholes.of_row[marked] * size + fields.codes[marked]), size)
+        return np.divmod(renumbered(wholes.of_row[marked] * size + fields.codes[marked])[0], size)
 
     units, blocking = pairs(~accepted)
     blocked_by = np.bincount(units, minlength=len(wholes.predictions.truth))

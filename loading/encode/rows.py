@@ -8,7 +8,7 @@ from cutline.loading import summary_format
 from cutline.loading.lexicon.cells import is_missing
 from cutline.loading.lexicon.coded import as_text
 from cutline.loading.tables.table import Table
-from cutline.metrics.arrays import Bools, Counts, Floats, Ints
+from cutline.metrics.arrays import Bools, Counts, Floats, Ints, renumbered
 
 _MOST_CASES = 10**15
 _LONGEST_PLACEHOLDER = 4
@@ -45,6 +45,10 @@ def unit_codes(table: Table, title: str | None) -> Ints | None:
     if not title:
         return None
     column = table.values(title)
+    if pa.types.is_signed_integer(column.type) and not column.null_count:
+        numbers = np.asarray(column, np.int64)
+        if (lowest := numbers.min()) >= 0:  # far quicker than hashing
+            return renumbered(numbers - lowest)[1].astype(np.int32)
     if not pa.types.is_integer(column.type):
         column = pc.utf8_trim_whitespace(as_text(column))
         short = pc.unique(column.filter(pc.less_equal(pc.binary_length(column), _LONGEST_PLACEHOLDER)))

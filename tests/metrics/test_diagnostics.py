@@ -13,6 +13,8 @@ from scipy.stats import ks_2samp
 import cutline
 from cutline.metrics.budget import share_out
 from cutline.metrics.diagnostics import diagnostics, gains, ks, net_benefit
+from cutline.metrics.shares import Sampling, kinds_of
+from cutline.metrics.unit_products import unit_products
 
 
 def from_counts(caught, missed, false_alarms, left_alone):
@@ -110,3 +112,16 @@ def test_thresholds_by_field_keep_their_promise_about_documents():
             rates.append(1 - is_right[accepted].mean())
     assert len(rates) > 30
     assert np.sum(np.array(rates) > 0.05) <= 4
+
+
+@given(cases(), st.integers(1, 9), st.integers(1, 5))
+def test_products_of_units_are_those_of_a_plain_table(made, cuts, size):
+    units, is_hit = np.arange(len(made.truth)) * 7 % size, made.truth == 1
+    sampling, thresholds = Sampling(made.weights, units), np.quantile(made.score, np.linspace(1, 0, cuts))
+    for threshold, found in zip(
+        thresholds, unit_products(made.score, is_hit, sampling, thresholds), strict=True
+    ):
+        table = np.zeros((size, 4))
+        weights = 1 if made.weights is None else sampling.scaled
+        np.add.at(table, (units, kinds_of(is_hit, made.score >= threshold)), weights)
+        assert found == approx(table.T @ table, abs=1e-9)
