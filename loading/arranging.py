@@ -15,7 +15,7 @@ from cutline.loading.tables import reshape
 from cutline.loading.tables.formats import open_table, with_telling_indexes
 from cutline.loading.tables.table import Table
 from cutline.loading.tables.view import Side, View
-from cutline.loading.tables.where import Condition, kept_where, rows_where
+from cutline.loading.tables.where import Condition, kept_where, part_of, rows_where
 from cutline.metrics.errors import InputError, listed, quoted
 
 
@@ -94,8 +94,8 @@ def _test_part(table: Table, taken: Sequence[str]) -> Table:
     notes = Notes()
     if (split := layouts.find_split(Profile(table), taken, notes)) is None:
         return table
-    rows = rows_where(table, [Condition(split[0], "=", text) for text in split[1]])
-    return View(table.name, [Side.all_of(table, rows)], notes.notices)
+    conditions = [Condition(split[0], "=", text) for text in split[1]]
+    return part_of(table, rows_where(table, conditions), conditions, notes.notices)
 
 
 def with_a_row_a_case(table: Table, options: Options, known: Sequence[str]) -> Table:

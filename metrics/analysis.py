@@ -9,14 +9,14 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.metrics import areas
+from cutline.metrics import areas, reporting
 from cutline.metrics.arrays import Bools, Counts, Floats, Ints, weight_of
 from cutline.metrics.errors import InputError, listed, quoted, require
 from cutline.metrics.intervals import cases_per_weight
 from cutline.metrics.left_out import BIASED, LeftOut
 from cutline.metrics.outcomes import Outcomes
 from cutline.metrics.predictions import NATURAL_CUT, MultiLabel, Predictions
-from cutline.metrics.report import Confusion, Report, class_cells, report_of_labels
+from cutline.metrics.report import Confusion, Report
 from cutline.metrics.shares import Sampling
 from cutline.metrics.sweep import Curve, Point, Sweep, as_scores
 
@@ -199,53 +199,10 @@ class Analysis:
 
     def report(self, threshold: float | None = None) -> Report:
         """The report over the classes that occur in the truth or the answers."""
-        if self.multilabel is not None:
-            return self._multilabel_report(self.multilabel, threshold)
-        confusion = replace(self.confusion(threshold), is_fair=self.recall_is_known)
-        occurs = confusion.with_review.sum(1) + confusion.counts.sum(0) > 0
-        if not occurs.all():  # cases of zero weight, or all sent to review, still name their class
-            occurs[self.predictions.truth] = True
-            answers = self.answers_at(threshold if self.mode == "flag" else None)
-            occurs[answers[answers < len(occurs)]] = True
-        codes = np.flatnonzero(occurs)
-        report = Report.of(confusion.take(codes))
-        if not self.sampling.is_independent:
-            report = self._with_evidence(report, self.answers_at(threshold), codes)
-        if not self.recall_is_known:
-            report = replace(report, known=self._known_precisions(threshold)[codes])
-        return report.without_classes() if self.is_classless else report
-
-    def _with_evidence(self, report: Report, answers: Ints, codes: Ints) -> Report:
-        truth, sampling = self.predictions.truth, self.sampling
-        cells = class_cells(truth, answers, len(self.classes), sampling)
-        if self.has_threshold:
-            accepts = np.arange(len(self.classes)) == self.code if self.mode == "flag" else True
-            cells = cells.with_errors_of(self.outcomes.errors_of_a_unit * accepts)
-        return replace(report, evidence=(cells.take(codes), sampling.share(truth == answers)))
-
-    def _known_precisions(self, threshold: float | None) -> Bools:
-        """Where recall is unknown: the classes whose answers the labels can still judge."""
-        if not self.has_threshold:
-            return np.ones(len(self.classes), bool)
-        point = self.point(threshold)
-        accepts = np.ones(len(self.classes), bool) if self.code is None else np.arange(2) == self.code
-        return np.asarray(accepts & (point is not None and point.precision is not None))
+        return reporting.report_at(self, threshold)
 
     def report_under(self, thresholds: Mapping[str, float]) -> Report:
-        answers, codes = self.answers_under(thresholds), np.arange(len(self.classes))
-        found = Confusion.of(self.classes, self.predictions.truth, answers, self.weights)
-        report = Report.of(replace(found, by_a_person=True, is_fair=self.recall_is_known))
-        report = report if self.sampling.is_independent else self._with_evidence(report, answers, codes)
-        if (bias := self.left_out.bias) is None:
-            return report
-        accepts = True if self.code is None else codes == self.code
-        return replace(report, known=(self._cuts(thresholds) > bias.floor) & accepts)
-
-    def _multilabel_report(self, cases: MultiLabel, threshold: float | None) -> Report:
-        report = report_of_labels(cases, self.answers_at(threshold).reshape(cases.truth.shape).astype(bool))
-        if self.recall_is_known:
-            return report
-        return replace(report, known=np.full(len(cases.classes), self._known_precisions(threshold)[1]))
+        return reporting.report_under(self, self.answers_under(thresholds), self._cuts(thresholds))
 
 
 class Flagging(Analysis):

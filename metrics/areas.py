@@ -45,9 +45,8 @@ def risk_coverage_area(sweep: Sweep) -> float | None:
 
 def lowest_error_rate(sweep: Sweep) -> float | None:
     """The floor: no threshold that accepts anything does better."""
-    if len(sweep.corners.hits):
-        return defined(np.fmin.reduce(sweep.corners.error_rate))
-    return 1.0 if len(sweep.scores) else None
+    curve = sweep.corners if len(sweep.corners.hits) else sweep.curve
+    return defined(np.fmin.reduce(curve.error_rate, initial=np.nan))
 
 
 def summary_bounds(sweep: Sweep) -> dict[str, float]:

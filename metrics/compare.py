@@ -213,10 +213,10 @@ def _pair(first: tuple[Model, ModelRow], second: tuple[Model, ModelRow], target:
         )
     if target is None:
         return pair
-    gap = gap_at_target(a.analysis, both, target, [first[1].threshold, second[1].threshold])
-    found = {"values": gap.values, "interval": gap.interval, "p_value": gap.p_value}
+    amounts = None if (own := a.analysis.predictions.amounts) is None else own[rows[0]]
+    gap = gap_at_target(a.analysis, both, target, [first[1].threshold, second[1].threshold], amounts)
     difference = gap.values[0] - gap.values[1]
-    return replace(pair, figure=merit_for(a.analysis, target), difference=difference, **found)  # type: ignore[arg-type]
+    return replace(pair, figure=merit_for(a.analysis, target), difference=difference, **vars(gap))
 
 
 def _shared_outcomes(analysis: Analysis, rows: Rows, sampling: Sampling) -> Outcomes:

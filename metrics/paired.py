@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
-from cutline.metrics.arrays import Counts, Floats, Ints, count_by, ratio
+from cutline.metrics.arrays import Counts, Floats, Ints, count_by, ratio, renumbered
 from cutline.metrics.intervals import RISK
 from cutline.metrics.outcomes import Outcomes
 from cutline.metrics.production import cost_per_1000
@@ -75,26 +76,39 @@ class Gap:
 
 
 def gap_at_target(
-    analysis: Analysis, models: Sequence[Outcomes], target: Target, thresholds: Sequence[float | None]
+    analysis: Analysis,
+    models: Sequence[Outcomes],
+    target: Target,
+    thresholds: Sequence[float | None],
+    amounts: Floats | None = None,
 ) -> Gap:
-    """`models` hold the same rows, and `thresholds` are where each did best."""
+    """`models` hold the same rows, which may have `amounts`, and `thresholds` are where each did best."""
     cuts = [_cuts(one, near) for one, near in zip(models, thresholds, strict=True)]
-    seen, drawn = _tables(models, cuts)
-    extra = np.random.default_rng(1).standard_exponential((2, _DRAWS)) * _lumps(models)[:, None]
+    sampling, lumps = models[0].sampling, _lumps(models)
+    if amounts is not None and merit_for(analysis, target) == "cost":
+        money = amounts if sampling.weights is None else amounts * sampling.weights
+        both = zip(*(_by_blocks(models, cuts, weights) for weights in (sampling.weights, money)), strict=True)
+        tables = [np.concatenate(own, -1) for own in both]
+        lumps = np.append(lumps, lumps * np.nan_to_num(ratio(amounts @ money, money.sum())))
+    elif sampling.is_independent and sampling.weights is not None:
+        tables = _by_counts(models, cuts, sampling.weights)
+    else:
+        tables = _by_blocks(models, cuts, sampling.weights)
+    extra = np.tile(np.random.default_rng(1).standard_exponential((_DRAWS, 2)), len(lumps) // 2) * lumps
 
     def merit(at: int, table: Floats) -> Floats:
         return best_merit(analysis, _curve(models[at], cuts[at], table, target.positive_share), target)
 
     def merit_with(at: int, *, luck: bool) -> Floats:
         """With one more error and one more hit, as the exact binomial bounds have, placed for good or ill."""
-        table = drawn[at].copy()
-        table[:, 0 if luck else -1, 0] += extra[0]
-        table[:, -1 if luck else 0, 1] += extra[1]
+        table = tables[at][1:].copy()
+        table[:, 0 if luck else -1, 0::2] += extra[:, 0::2]
+        table[:, -1 if luck else 0, 1::2] += extra[:, 1::2]
         return merit(at, table)
 
     ends = [merit_with(0, luck=luck) - merit_with(1, luck=not luck) for luck in (False, True)]
     lows, highs = ends if MERITS[merit_for(analysis, target)].higher_is_better else ends[::-1]
-    first, second = (float(merit(at, seen[at][None])[0]) for at in (0, 1))
+    first, second = (float(merit(at, tables[at][:1])[0]) for at in (0, 1))
     low, high = np.quantile(lows, RISK / 2, method="lower"), np.quantile(highs, 1 - RISK / 2, method="higher")
     chance = _chance_of_no_lead(lows if first > second else -highs) if first != second else 1
     interval = min(float(low), first - second), max(float(high), first - second)
@@ -139,51 +153,55 @@ def _cells(model: Outcomes, cuts: Floats, rows: slice) -> Ints:
 
 @cache
 def _block_weights() -> Floats:
-    return np.random.default_rng(0).standard_exponential((_DRAWS, _BLOCKS))
+    return np.vstack([np.ones(_BLOCKS), np.random.default_rng(0).standard_exponential((_DRAWS, _BLOCKS))])
 
 
-def _tables(models: Sequence[Outcomes], cuts: Sequence[Floats]) -> tuple[list[Floats], list[Floats]]:
-    """For each model: its errors and hits between each two cuts, as seen and in each draw."""
-    sampling, size, random = models[0].sampling, len(models[0].score), np.random.default_rng(0)
-    widths = [2 * len(own) + 2 for own in cuts]
-    if sampling.is_independent and sampling.weights is not None:  # a row is many cases, so it is a block
-        cells = [_cells(one, own, slice(None)) for one, own in zip(models, cuts, strict=True)]
-        kinds, places = np.unique(cells[0] * widths[1] + cells[1], return_inverse=True)
-        cases = count_by(places, len(kinds), sampling.weights)
-        draws = [cases, *(random.standard_gamma(cases) for _ in range(_DRAWS))]
-        found: list[Counts] = [
-            np.array([np.bincount(own, weights, width) for weights in draws]).reshape(_DRAWS + 1, -1, 2)
-            for own, width in zip(np.divmod(kinds, widths[1]), widths, strict=True)
-        ]
-        return [one[0] for one in found], [one[1:] for one in found]
-    units = size if sampling.units is None else int(sampling.units.max()) + 1
-    blocks = np.resize(np.arange(_BLOCKS, dtype=np.int16), units)
-    if units > _BLOCKS:
-        blocks = (
-            random.permutation(blocks)
-            if units < _ROWS_AT_ONCE
-            else random.integers(0, _BLOCKS, units, np.int16)
-        )
-    blocks = blocks if sampling.units is None else blocks[sampling.units]
-    tables: list[Counts] = [np.zeros(_BLOCKS * width) for width in widths]
-    for start in range(0, size, _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        weights = None if sampling.weights is None else sampling.weights[rows]
-        for model, own, table, width in zip(models, cuts, tables, widths, strict=True):
-            table += np.bincount(
-                blocks[rows] * np.intp(width) + _cells(model, own, rows), weights, len(table)
-            )
-    tables = [table.reshape(_BLOCKS, -1) for table in tables]
-    seen = [table.sum(0).reshape(-1, 2) for table in tables]
-    return seen, [(_block_weights() @ table).reshape(_DRAWS, -1, 2) for table in tables]
+def _by_blocks(models: Sequence[Outcomes], cuts: Sequence[Floats], weights: Counts | None) -> list[Counts]:
+    """For each model, shape (1 + draws, steps between cuts, 2): its errors and hits as seen, and as drawn."""
+    units, size, random = models[0].sampling.units, len(models[0].score), np.random.default_rng(0)
+    count = size if units is None else int(units.max()) + 1
+    if count < _ROWS_AT_ONCE:
+        blocks = random.permutation(np.arange(count) % _BLOCKS)
+    else:
+        blocks = random.integers(0, _BLOCKS, count, np.int16)
+    blocks, tables = blocks if units is None else blocks[units], []
+    for model, own in zip(models, cuts, strict=True):
+        width = 2 * len(own) + 2
+        table = np.zeros(_BLOCKS * width)
+        for start in range(0, size, _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            places = blocks[rows] * np.intp(width) + _cells(model, own, rows)
+            table += np.bincount(places, None if weights is None else weights[rows], len(table))
+        tables.append((_block_weights() @ table.reshape(_BLOCKS, width)).reshape(_DRAWS + 1, -1, 2))
+    return tables
+
+
+def _by_counts(models: Sequence[Outcomes], cuts: Sequence[Floats], counts: Counts) -> list[Counts]:
+    """The same where a row is many cases, which no block may take as one."""
+    cells = [_cells(one, own, slice(None)) for one, own in zip(models, cuts, strict=True)]
+    widths, random = [2 * len(own) + 2 for own in cuts], np.random.default_rng(0)
+    kinds, places = renumbered(cells[0] * widths[1] + cells[1])
+    cases = count_by(places, len(kinds), counts)
+    tables = [np.empty((_DRAWS + 1, width)) for width in widths]
+    for draw in range(_DRAWS + 1):
+        weights = random.standard_gamma(cases) if draw else cases
+        for table, own in zip(tables, np.divmod(kinds, widths[1]), strict=True):
+            table[draw] = np.bincount(own, weights, table.shape[1])
+    return [table.reshape(_DRAWS + 1, -1, 2) for table in tables]
 
 
 def _curve(model: Outcomes, cuts: Floats, table: Floats, positive_share: float | None) -> Curve:
-    """A row for each draw. The last point accepts nothing."""
+    """A row for each draw. The last point accepts nothing. Any further two columns are money."""
     if positive_share is not None:
-        table = ratio(table, table.sum(1, keepdims=True)) * [1 - positive_share, positive_share]
-    above = np.append(table[:, ::-1].cumsum(1)[:, ::-1], np.zeros((len(table), 1, 2)), 1)
-    errors, hits = above[:, :1, 0], above[:, :1, 1]
-    totals = {"recall_base": errors + hits if model.recall_of_all else hits, "total": errors + hits}
-    curve = model.sweep.curve_of(np.append(cuts, model.sweep.above_all()), above[:, 1:, 1], above[:, 1:, 0])
-    return replace(curve, all_errors=errors, **totals)  # type: ignore[arg-type]
+        factors = ratio([1 - positive_share, positive_share], table[..., :2].sum(1, keepdims=True))
+        table = table * np.tile(factors, table.shape[2] // 2)
+    above = np.append(table[:, ::-1].cumsum(1)[:, ::-1], np.zeros_like(table[:, :1]), 1)
+    thresholds = np.append(cuts, model.sweep.above_all())
+
+    def curve(errors: Any, hits: Any) -> Curve:
+        total = errors[:, :1] + hits[:, :1]
+        base = total if model.recall_of_all else hits[:, :1]
+        return Curve(thresholds, hits[:, 1:], errors[:, 1:], base, total, errors[:, :1])
+
+    sides = np.moveaxis(above, 2, 0)
+    return replace(curve(*sides[:2]), money=curve(*sides[2:]) if len(sides) > 2 else None)

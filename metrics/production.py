@@ -43,7 +43,7 @@ class Costs:
 def lost(analysis: Analysis, curve: Curve) -> Counts:
     """What the price of a miss is paid on: the cases that are missed, or their amounts if they have any."""
     money = analysis.sweep.money
-    return analysis.missed(money.at_each(curve.thresholds) if money else curve)
+    return analysis.missed(curve.money or (money.at_each(curve.thresholds) if money else curve))
 
 
 def miss_price(analysis: Analysis, costs: Costs) -> float:

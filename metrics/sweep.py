@@ -136,6 +136,8 @@ class Curve:
     all_errors: float
     """The cases that are errors if accepted: negatives, or wrong predictions."""
     bias: LabelBias | None = None
+    money: Curve | None = None
+    """The same points by amount, where they are not those of the file, as in a bootstrap."""
 
     @cached_property
     def accepted(self) -> Counts:

@@ -96,8 +96,13 @@ def kept_where(table: Table, conditions: Sequence[Condition]) -> Table:
     rows, said = rows_where(table, conditions), listed(conditions)
     if not len(rows):
         raise InputError(f"No row meets {said}. Loosen the conditions.")
-    return View(
-        table.name,
-        [Side.all_of(table, rows)],
-        [f"Kept the {len(rows):,} of {table.size:,} rows with {said}."],
-    )
+    return part_of(table, rows, conditions, [f"Kept the {len(rows):,} of {table.size:,} rows with {said}."])
+
+
+def part_of(table: Table, rows: Ints, conditions: Sequence[Condition], notices: Sequence[str]) -> Table:
+    """The `rows` that meet the conditions. Rows that found no truth in a join are kept by them too."""
+    view, others = View(table.name, [Side.all_of(table, rows)], notices), table.unlabelled
+    can_tell = others is not None and all(one.column in others.columns for one in conditions)
+    if others is not None and can_tell and len(kept := rows_where(others, conditions)):
+        view.unlabelled = View(others.name, [Side.all_of(others, kept)])
+    return view

@@ -60,8 +60,9 @@ def test_every_export_has_recall_as_unknown(whole, ending, tmp_path):
 
 def test_the_truth_of_only_the_flags_may_be_a_file_of_its_own(whole):
     whole = whole.assign(case_id=np.arange(4000) + 7)
-    found = cutline.load(whole[whole.score >= 0.5].drop(columns="score"), whole.drop(columns="actual"))
-    assert found.at(0.5).recall is None
+    files = whole[whole.score >= 0.5].drop(columns="score"), whole.drop(columns="actual")
+    assert cutline.load(*files).at(0.5).recall is None
+    assert cutline.load(*files, where="score>0.1").at(0.5).recall is None
 
 
 def test_labelling_by_prediction_is_noticed_with_no_scores(whole):

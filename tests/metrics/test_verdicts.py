@@ -197,3 +197,15 @@ def test_a_review_band_tells_the_positives_that_it_passes():
 def test_a_low_accuracy_is_not_said_to_flatter():
     found = cutline.evaluate([0] * 80 + [1] * 20, [0] * 32 + [1] * 58 + [0] * 10)
     assert "flatters" not in findings.on_imbalance(found.report())
+
+
+def test_one_large_amount_does_not_make_a_model_better():
+    frame = cases().assign(value=1.0)
+    large = frame.score.where(frame.actual == 1).idxmin()
+    frame.loc[large, "value"] = 3000
+    lucky = frame.assign(score=frame.score.mask(frame.index == large, 0.999))
+    found = cutline.compare(
+        [cutline.load(one, amount="value") for one in (frame, lucky)], costs=cutline.Costs(1)
+    )
+    assert found.pairs[0].values[0] == pytest.approx(found.models[0].at_target)
+    assert (found.pairs[0].difference > 100, found.pairs[0].better) == (True, None)
