@@ -62,7 +62,7 @@ def trials(name, populations):
             drawn = (population.draw(rows, random) for _ in range(TRIALS))
             cells.append(np.mean([list(map(population.outcome, thresholds(*one))) for one in drawn], axis=0))
     recall, broken = np.mean(cells, axis=0)[:, 0], np.max(cells, axis=0)[:, 1]
-    row(name, *(f"{found:.3f} ({worst:.1%})" for found, worst in zip(recall, broken, strict=True)))
+    row(name, *(f"{found:.2f} ({worst:.1%})" for found, worst in zip(recall, broken, strict=True)))
 
 
 def main():

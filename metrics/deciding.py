@@ -75,10 +75,9 @@ def _decision(
 
 def _independent_cases(analysis: Analysis) -> float:
     """At the least: all rows of a unit may move as one."""
-    units, weights = analysis.sampling.units, analysis.weights
-    if units is None:
+    if (units := analysis.sampling.units) is None:
         return analysis.total * analysis.per_weight
-    sizes = np.bincount(units, weights)
+    sizes = np.bincount(units, analysis.sampling.scaled)
     return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 
