@@ -39,7 +39,7 @@ def visit(browser):
             lambda asked: not asked.startswith(home),
             lambda route: (problems.append(route.request.url), route.abort()),
         )
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
         if script:
             page.add_init_script(script)
