@@ -126,9 +126,10 @@ def read_for(decision: Decision, table: Table, told: Options, doubts: Sequence[D
         )
     reading = read(table, options, _classes_of(decision, options), doubts)
     found = reading.predictions
-    reading = replace(
-        reading, encoded=replace(reading.encoded, predictions=replace(found, scale=decision.scale))
-    )
+    if found.scale != decision.scale:
+        rows = replace(reading.by_row.predictions, scale=decision.scale)
+        reading = replace(reading.by_row, encoded=replace(reading.by_row.encoded, predictions=rows))
+        reading = reading.as_wholes() if options.whole else reading
     require_its_bounds(decision, found.scale)
     require_its_spread(decision, reading.analysis.score)
     return reading

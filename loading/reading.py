@@ -38,7 +38,7 @@ from cutline.metrics.errors import InputError, counted, listed, quoted
 from cutline.metrics.groups import Grouping
 from cutline.metrics.predictions import MultiLabel, Predictions
 from cutline.metrics.subsets import Segments
-from cutline.metrics.wholes import wholes_of
+from cutline.metrics.wholes import Wholes, wholes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +53,20 @@ class Reading:
     def by_row(self) -> Reading:
         return self.parts or self
 
+    @cached_property
+    def wholes(self) -> Wholes:
+        return wholes_of(self.analysis, self.unit_noun)
+
     def as_wholes(self) -> Reading:
-        noun, found = self.unit_noun, wholes_of(self.analysis, self.unit_noun)
-        notices = [f"The figures count {counted(len(found.predictions.truth), f'whole {noun}')}, not rows."]
+        noun, found = self.unit_noun, self.wholes
+        notices = [f"The figures count {counted(found.size, f'whole {noun}')}, not rows."]
         notices += [f"Left out {counted(found.incomplete, noun)} with a row that has no truth."] * bool(
             found.incomplete
         )
         kept, said = self.table_rows[found.first_rows], (*self.encoded.notices, *notices)
-        encoded = replace(self.encoded, predictions=found.predictions, kept=kept, notices=said, unscored=None)
+        encoded = replace(
+            self.encoded, predictions=found.analysis.predictions, kept=kept, notices=said, unscored=None
+        )
         return replace(self, encoded=encoded, parts=self)
 
     @property
@@ -73,6 +79,8 @@ class Reading:
 
     @cached_property
     def analysis(self) -> Analysis:
+        if self.parts is not None:
+            return self.parts.wholes.analysis
         mode: Any = self.options.mode if self.options.scores else None
         return analyse(self.predictions, mode, None if mode == "automate" else self.options.positive)
 
@@ -85,7 +93,7 @@ class Reading:
         """The options that next month's file is read with. Which rows to keep is no part of them."""
         options = replace(self.options, mode=None, positive=None)
         if options.labels == "several":
-            options = replace(options, score_of=self.predictions.classes)
+            options = replace(options, score_of=self.by_row.predictions.classes)
         return options.said("roles")
 
     @cached_property

@@ -31,7 +31,7 @@ from cutline.metrics.subsets import RULED, Segments, ruled
 from cutline.metrics.sweep import Point
 from cutline.metrics.targets import DEFAULT_MAX_ERROR, Target
 from cutline.metrics.tuning import Tuning, tune
-from cutline.metrics.wholes import analyse_wholes
+from cutline.metrics.wholes import Wholes
 
 
 class Cases(Protocol):
@@ -47,6 +47,8 @@ class Cases(Protocol):
     def by_row(self) -> Cases:
         """Itself, unless its cases are whole units."""
 
+    @property
+    def wholes(self) -> Wholes: ...
     @property
     def unit_noun(self) -> str: ...
     @property
@@ -205,7 +207,7 @@ class Answer:
 
         def tuned() -> SegmentThresholds:
             if rows is not self.cases and segments:
-                return tune_fields(rows.analysis, segments, target)
+                return tune_fields(rows.wholes, rows.analysis, segments, target)
             return tune_segments(rows.analysis, segments, target, together=question.together)
 
         return self.remember(("each", question.each, target, question.together), tuned)
@@ -218,8 +220,10 @@ class Answer:
         """To be read at the threshold `RULED`."""
 
         def applied() -> Analysis:
-            rows = rule.applied_to(self.cases.by_row.analysis, self.segments(rule.column))
-            return rows if self.cases.by_row is self.cases else analyse_wholes(rows, self.analysis.noun)
+            rows, segments = self.cases.by_row, self.segments(rule.column)
+            if rows is self.cases:
+                return rule.applied_to(rows.analysis, segments)
+            return rows.wholes.ruled(rule.accepted(rows.analysis, segments), rule.lowest)
 
         require_own_mix(self.analysis, self.question.positive_share)
         return self.remember(rule, applied)

@@ -62,7 +62,7 @@ def _decision(
         target,
         assured,
         counts,
-        own.named_classes,
+        answer.cases.by_row.analysis.named_classes,
         own.predictions.scale,
         answer.cases.stored_columns,
         score_steps(expected.score, expected.weights),

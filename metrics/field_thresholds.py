@@ -5,17 +5,26 @@ one scale, on which a document has one score again. The other two thirds then fi
 that scale, as for any other score. They had no part in making it, so the assurance holds as it stands.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from cutline.metrics.analysis import Analysis
 from cutline.metrics.arrays import Bools, Floats, Ints, count_by
-from cutline.metrics.segments import NO_VALUE, Basis, Segment, SegmentThresholds, each_part, require_own_mix
+from cutline.metrics.errors import require
+from cutline.metrics.left_out import BIASED, WAY_OUT
+from cutline.metrics.segments import (
+    NO_VALUE,
+    Basis,
+    Segment,
+    SegmentThresholds,
+    each_part,
+    require_own_mix,
+    rule_of,
+)
 from cutline.metrics.subsets import RULED, Segments, parts_of, rows_of_each, with_score
+from cutline.metrics.sweep import as_scores
 from cutline.metrics.targets import Target
 from cutline.metrics.tuning import tune
-from cutline.metrics.wholes import analyse_wholes
+from cutline.metrics.wholes import Wholes
 
 _TEACHING = 3
 _FEWEST_ROWS = 30
@@ -24,28 +33,28 @@ _PULL = 1.0
 """How strongly a field's line is drawn to that of all fields, as a prior's precision."""
 
 
-def tune_fields(rows: Analysis, fields: Segments, target: Target) -> SegmentThresholds:
+def tune_fields(wholes: Wholes, rows: Analysis, fields: Segments, target: Target) -> SegmentThresholds:
     require_own_mix(rows, target.positive_share)
-    units, size = rows.predictions.units, len(fields.labels)
-    assert units is not None
-    teaches = np.random.default_rng(0).integers(_TEACHING, size=units.max() + 1) == 0
-    taught = teaches[units] & np.isfinite(rows.score)
+    require(
+        wholes.analysis.recall_is_known, f"A threshold for each field cannot be learnt: {BIASED}. {WAY_OUT}"
+    )
+    size, teaches = len(fields.labels), np.random.default_rng(0).integers(_TEACHING, size=wholes.size) == 0
+    taught = teaches[wholes.of_row] & (wholes.of_row >= 0) & np.isfinite(rows.score)
     is_small = (count_by(fields.codes[taught], size) < _FEWEST_ROWS) | (np.array(fields.labels) == NO_VALUE)
     common = _on_one_scale(rows, np.where(is_small[fields.codes], size, fields.codes), size + 1, taught)
-    rescored = with_score(rows, common)
-    observed = tune(analyse_wholes(rescored), target).observed
-    safe, overall = None, tune(analyse_wholes(rows), target)
-    if target.kind.assurance and not teaches[units].all() and rows.recall_is_known:
-        held_out, _ = parts_of(rescored, teaches[units].view(np.int8), 2)
-        safe = tune(analyse_wholes(held_out), target).safe
+    rescored, overall = with_score(wholes.analysis, wholes.lowest(common)), tune(wholes.analysis, target)
+    observed, safe = tune(rescored, target).observed, None
+    if target.kind.assurance and not teaches.all():
+        safe = tune(next(parts_of(rescored, teaches.view(np.int8), 2)), target).safe
     best = safe or observed
-    accepted = rescored.accepted(best.threshold) if best else np.zeros(len(units), bool)
+    accepted = common >= as_scores(best.threshold, common) if best else np.zeros(len(common), bool)
     groups = _fields(rows, fields, accepted, is_small, "safe" if safe else "observed")
-    single, met = overall.recommended, bool(safe if target.kind.assurance else observed)
-    found = SegmentThresholds(
-        fields.column, target, False, groups, single, rows.sweep.at(0), bool(safe), met, overall.caveat
+    rule = rule_of(fields.column, groups, overall.recommended)
+    combined = wholes.ruled(rule.accepted(rows, fields)).sweep.at(RULED)
+    met = bool(safe if target.kind.assurance else observed)
+    return SegmentThresholds(
+        fields.column, target, False, groups, overall.recommended, combined, bool(safe), met, overall.caveat
     )
-    return replace(found, combined=analyse_wholes(found.rule.applied_to(rows, fields)).sweep.at(RULED))
 
 
 def _fields(

@@ -243,7 +243,7 @@ class MultiLabel:
         )
 
         def for_each_pair(values: Counts | None) -> Counts | None:
-            return None if values is None else np.repeat(values, len(truth) // len(values))
+            return None if values is None else np.repeat(values, len(truth) // max(len(values), 1))
 
         return Predictions(
             classes,

@@ -40,7 +40,12 @@ class Rule:
         cuts = as_scores(self.cuts(segments.labels), score)[segments.codes]
         return np.ravel(score.reshape(len(cuts), -1) >= cuts[:, None])
 
+    @property
+    def lowest(self) -> float:
+        return min(
+            (cut for cut in (*self.thresholds.values(), self.shared) if cut is not None), default=np.inf
+        )
+
     def applied_to(self, own: Analysis, segments: Segments | None) -> Analysis:
         """To be read at the threshold `subsets.RULED`."""
-        cuts = np.array([*self.thresholds.values(), self.shared], float)
-        return ruled(own, self.accepted(own, segments), np.fmin.reduce(cuts, initial=np.inf))
+        return ruled(own, self.accepted(own, segments), self.lowest)

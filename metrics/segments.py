@@ -52,9 +52,13 @@ class SegmentThresholds:
 
     @property
     def rule(self) -> Rule:
-        own = {one.label: one.point for one in self.groups if one.basis != "small"}
-        thresholds = {label: point.threshold if point else None for label, point in own.items()}
-        return Rule(self.column, thresholds, self.single.threshold if self.single else None)
+        return rule_of(self.column, self.groups, self.single)
+
+
+def rule_of(column: str | None, groups: Iterable[Segment], shared: Point | None) -> Rule:
+    own = {one.label: one.point for one in groups if one.basis != "small"}
+    thresholds = {label: point.threshold if point else None for label, point in own.items()}
+    return Rule(column, thresholds, shared.threshold if shared else None)
 
 
 def each_part(own: Analysis, segments: Segments | None) -> tuple[Sequence[str], Iterable[Analysis]]:
@@ -90,19 +94,11 @@ def tune_segments(
     safe = [one.basis == "safe" for one in groups]
     met = any(safe) if has_assurance else any(one.point for one in groups)
     caveat = own.caveat if has_assurance and segments is not None else None
-    anywhere = own.sweep.at(0)  # replaced once the rule is known
-    found = SegmentThresholds(
-        segments.column if segments else None,
-        target,
-        together,
-        tuple(groups),
-        single,
-        anywhere,
-        all(safe),
-        met,
-        caveat,
+    column = segments.column if segments else None
+    combined = rule_of(column, groups, single).applied_to(own, segments).sweep.at(RULED)
+    return SegmentThresholds(
+        column, target, together, tuple(groups), single, combined, all(safe), met, caveat
     )
-    return replace(found, combined=found.rule.applied_to(own, segments).sweep.at(RULED))
 
 
 def _is_small(label: str, part: Analysis) -> bool:

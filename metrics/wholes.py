@@ -9,7 +9,7 @@ from cutline.metrics.analysis import Analysis, analyse
 from cutline.metrics.arrays import Bools, Floats, Ints, count_by, renumbered
 from cutline.metrics.errors import require
 from cutline.metrics.predictions import VERDICTS, Predictions, Unlabelled
-from cutline.metrics.subsets import Segments
+from cutline.metrics.subsets import Segments, ruled
 
 
 def lowest_of_each(units: Ints, score: Floats, size: int) -> Floats:
@@ -26,8 +26,8 @@ def _any_of_each(units: Ints, marked: Bools, size: int) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class Wholes:
-    predictions: Predictions
-    """An entry for each unit whose rows all have a truth."""
+    analysis: Analysis
+    """Of the units whose rows all have a truth."""
     of_row: Ints
     """Each row's unit among those, or -1."""
     incomplete: int
@@ -35,9 +35,21 @@ class Wholes:
 
     @property
     def first_rows(self) -> Ints:
-        first = np.empty(len(self.predictions.truth) + 1, np.intp)
-        first[self.of_row[::-1]] = np.arange(len(self.of_row))[::-1]
-        return first[:-1]
+        return self._lowest(np.arange(len(self.of_row), dtype=float)).astype(np.intp)
+
+    @property
+    def size(self) -> int:
+        return len(self.analysis.predictions.truth)
+
+    def _lowest(self, values: Floats) -> Floats:
+        return lowest_of_each(self.of_row, values, self.size + 1)[:-1]  # the spare place takes the -1
+
+    def lowest(self, score: Floats) -> Floats:
+        """Each unit's score, from other scores for its rows."""
+        return np.where(np.isneginf(self.analysis.score), -np.inf, self._lowest(score))
+
+    def ruled(self, accepted_rows: Bools, lowest_cut: float = np.inf) -> Analysis:
+        return ruled(self.analysis, self.lowest(accepted_rows.astype(np.float32)) > 0, lowest_cut)
 
 
 def wholes_of(rows: Analysis, noun: str = "case") -> Wholes:
@@ -66,9 +78,8 @@ def wholes_of(rows: Analysis, noun: str = "case") -> Wholes:
     found = replace(
         every.take(is_known), unlabelled=Unlabelled(every.take(unknown)) if unknown.any() else None
     )
-    return Wholes(
-        found, np.where(is_known, is_known.cumsum() - 1, -1)[units], int((present & ~is_known).sum())
-    )
+    of_row = np.where(is_known, is_known.cumsum() - 1, -1)[units]
+    return Wholes(analyse(found, rows.mode, rows.positive), of_row, int((present & ~is_known).sum()))
 
 
 def _as_cases(rows: Analysis, score: Floats, has_error: Bools) -> Predictions:
@@ -91,10 +102,6 @@ def _amount_of_each(units: Ints, amounts: Floats, size: int) -> Floats:
     return lowest if (lowest[units] == amounts).all() else count_by(units, size, amounts)
 
 
-def analyse_wholes(rows: Analysis, noun: str = "case") -> Analysis:
-    return analyse(wholes_of(rows, noun).predictions, rows.mode, rows.positive)
-
-
 @dataclass(frozen=True)
 class Blocker:
     """One field, by the units that it keeps from going through untouched."""
@@ -106,10 +113,9 @@ class Blocker:
     """Units that go through with this field wrong."""
 
 
-def blockers(rows: Analysis, accepted: Bools, fields: Segments) -> list[Blocker]:
+def blockers(wholes: Wholes, rows: Analysis, accepted: Bools, fields: Segments) -> list[Blocker]:
     """The field that blocks the most units comes first."""
-    wholes, size = wholes_of(rows), len(fields.labels)
-    counted = wholes.of_row >= 0
+    size, counted = len(fields.labels), wholes.of_row >= 0
 
     def pairs(marked: Bools) -> tuple[Ints, Ints]:
         """Each unit and field once, however many rows they share."""
@@ -117,7 +123,7 @@ def blockers(rows: Analysis, accepted: Bools, fields: Segments) -> list[Blocker]
         return np.divmod(renumbered(wholes.of_row[marked] * size + fields.codes[marked])[0], size)
 
     units, blocking = pairs(~accepted)
-    blocked_by = np.bincount(units, minlength=len(wholes.predictions.truth))
+    blocked_by = np.bincount(units, minlength=wholes.size)
     erring, wrong = pairs(accepted & ~rows.is_hit)
     columns = (blocking, blocking[blocked_by[units] == 1], wrong[blocked_by[erring] == 0])
     counts = (np.bincount(codes, minlength=size).tolist() for codes in columns)

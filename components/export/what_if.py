@@ -18,7 +18,6 @@ from cutline.metrics.goals import GOALS
 from cutline.metrics.ladder import Ladder
 from cutline.metrics.production import lost
 from cutline.metrics.tuning import Tuning, suggested_max_error
-from cutline.metrics.wholes import analyse_wholes
 
 
 def with_a_goal(answer: Answer) -> Answer:
@@ -103,7 +102,7 @@ def what_if_data(asked: Answer, ladder: Ladder) -> dict[str, Any]:
     views = [view_of(own, one, ladder.stops) for one in dict.fromkeys([own, asked.analysis])]
     adds_wholes = own.is_classless and has_documents(asked) and asked.cases.by_row is asked.cases
     if adds_wholes:
-        whole = analyse_wholes(own).sweep.at_each(ladder.stops)
+        whole = asked.cases.wholes.analysis.sweep.at_each(ladder.stops)
         rates = {"whole_through": whole.coverage, "whole_error": whole.error_rate}
         views[0]["stops"]["texts"] |= {name: list(map(percent, one.tolist())) for name, one in rates.items()}
     return {

@@ -11,9 +11,9 @@ from cutline.components.words.formats import count, named, percent, span
 from cutline.components.words.tables import Kind, Listing
 from cutline.metrics.answer import Answer
 from cutline.metrics.arrays import Ints, share
-from cutline.metrics.errors import counted
-from cutline.metrics.subsets import RULED, ruled
-from cutline.metrics.wholes import analyse_wholes, blockers
+from cutline.metrics.errors import InputError, counted
+from cutline.metrics.subsets import RULED
+from cutline.metrics.wholes import blockers
 
 _ROWS_SHOWN = 50
 
@@ -21,7 +21,12 @@ _ROWS_SHOWN = 50
 def has_documents(answer: Answer) -> bool:
     rows = answer.cases.by_row.analysis
     is_plain = rows.predictions.units is not None and rows.weights is None
-    return is_plain and rows.mode == "automate" and answer.point is not None and rows.recall_is_known
+    if not (is_plain and rows.mode == "automate" and answer.point is not None and rows.recall_is_known):
+        return False
+    try:
+        return answer.cases.by_row.wholes.analysis.recall_is_known
+    except InputError:  # no document has all its true values
+        return False
 
 
 def whole_documents(answer: Answer) -> Section | None:
@@ -29,9 +34,8 @@ def whole_documents(answer: Answer) -> Section | None:
     if not answer.analysis.is_classless or not has_documents(answer):
         return None
     rows, accepted = answer.cases.by_row.analysis, answer.accepted_rows
-    by_row = ruled(rows, accepted)
-    wholes, noun = analyse_wholes(by_row), answer.cases.unit_noun
-    point, of_rows = wholes.sweep.at(RULED), by_row.sweep.at(RULED)
+    wholes, noun = answer.cases.by_row.wholes.ruled(accepted), answer.cases.unit_noun
+    point = wholes.sweep.at(RULED)
     through = point.hits + point.errors
     text = (
         f"{percent(point.coverage)} of {noun}s go through untouched: "
@@ -42,12 +46,14 @@ def whole_documents(answer: Answer) -> Section | None:
         text += (
             f" Of those, {count(point.errors)} hold an error: {percent(point.error_rate)} (95% range {sure})."
         )
-    notes = [f"{terms.standpoint(answer)} Row by row, {percent(of_rows.coverage)} are handled automatically."]
+    notes = [
+        f"{terms.standpoint(answer)} Row by row, {percent(float(accepted.mean()))} are handled automatically."
+    ]
     record: dict[str, Any] = {"units": wholes.total, "untouched": through, "with_an_error": point.errors}
     record |= {"coverage": point.coverage, "error_rate": point.error_rate, "fields": []}
     listings = []
     if fields := answer.segments(answer.rule.column if answer.rule else answer.cases.by_row.field_column):
-        found = blockers(rows, accepted, fields)
+        found = blockers(answer.cases.by_row.wholes, rows, accepted, fields)
         record["fields"] = list(map(asdict, found))
         if found[0].blocks:
             notes.insert(

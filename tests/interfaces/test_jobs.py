@@ -87,7 +87,8 @@ def test_an_empty_true_value_is_a_question_and_a_missing_confidence_blocks_its_d
     with pytest.raises(cutline.InputError, match="blank_truth"):
         cutline.load(frame)
     assert cutline.load(frame, blank_truth="negative").skipped_rows == 0
-    assert cutline.load(frame, blank_truth="unlabelled", whole=True).report().total == 599
+    partly = cutline.load(frame, blank_truth="unlabelled", whole=True)
+    assert partly.report().total == partly.report(partly.tune_each("field", max_error=0.1)).total == 599
 
 
 def test_thresholds_by_field_for_whole_documents(run, saved, tmp_path):
