@@ -84,7 +84,8 @@ def inverted_precision(
     if first > 0.3:
         tie = "No threshold stops here:<br>these cases all share<br>the top score"
         quiet = {"opacity": 0.75, "font": {"size": 11}, "name": "tie"}
-        notes.append(caption(tie, first / 2, 0.78, yref="paper", xanchor="center", **quiet))
+        height = 0.2 if any(note.get("name") == "callout" for note in notes) else 0.78
+        notes.append(caption(tie, first / 2, height, yref="paper", xanchor="center", **quiet))
     # The axes are named above the plot, where the labels of the guide lines cannot cover them.
     left, right = 50, 84 if scale.by_rank else 50
     notes += [
