@@ -3,6 +3,7 @@
 from cutline.api.evaluation import Evaluation
 from cutline.api.gate import Gate
 from cutline.api.inputs import evaluate, load, load_sample, summarize
+from cutline.api.labelling import Labelling, tune_by_labelling
 from cutline.api.scikit_learn import cross_validate, recall_scorer
 from cutline.api.several import ModelComparison, apply, check, compare
 from cutline.metrics.calibration import Calibration, Fault
@@ -33,6 +34,7 @@ __all__ = [
     "Gate",
     "Groups",
     "InputError",
+    "Labelling",
     "ModelComparison",
     "Point",
     "Report",
@@ -50,4 +52,5 @@ __all__ = [
     "load_sample",
     "recall_scorer",
     "summarize",
+    "tune_by_labelling",
 ]
