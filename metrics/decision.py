@@ -80,6 +80,8 @@ class Decision:
             raise ValueError("its segments have no column")
         if stored["scale"] not in ("probability", "margin", "other"):
             raise ValueError("its scale is unknown")
+        # An assured target is checked by itself. Labels that Cutline picked give no counts.
+        has_counts = each is None and not (counts is None and target and target.kind.assurance)
         return cls(
             stored["mode"],
             None if stored["positive"] is None else str(stored["positive"]),
@@ -88,7 +90,7 @@ class Decision:
             target,
             bool(stored["assured"]),
             {key: _finite(counts[key]) for key in ("hits", "misses", "base", *counts)}
-            if each is None
+            if has_counts
             else None,
             tuple(map(str, stored["classes"])),
             stored["scale"],
