@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
+from cutline.cli import label
 from cutline.components.export.formats import FORMATS
 from cutline.components.sections.views import NAMED
 from cutline.loading.options import ABOUT
@@ -17,6 +18,7 @@ from cutline.metrics.targets import DEFAULT_CONFIDENCE
 _COMMANDS = {
     "report": "the classification report and the confusion matrix",
     "tune": "the threshold that meets a target",
+    "label": "a safe threshold from scores with no labels, by labelling a few",
     "compare": "which of several models is better",
     "apply": "add a saved decision to each row of a file",
     "summarize": "reduce files too large for memory to a small table of counts",
@@ -175,6 +177,7 @@ _OPTIONS = {
     "dashboard": _dashboard,
     "report": _report,
     "tune": _tune,
+    "label": lambda parser: label.add_options(parser, number),
     "compare": _compare,
     "apply": _apply,
     "summarize": _summarize,

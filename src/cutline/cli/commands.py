@@ -10,6 +10,7 @@ from typing import Any
 
 from cutline import __version__
 from cutline.api.keywords import TARGET
+from cutline.cli.label import run as run_labelling
 from cutline.cli.output import chosen_format, deliver, require_other_file, show, show_drift, tell
 from cutline.components.sections.views import MISTAKES
 from cutline.components.words.terms import range_note
@@ -113,6 +114,10 @@ def tune(args: argparse.Namespace) -> int:
     answer = Answer(_announced(read_files(_sources(args), options)), _with_views(question, args))
     assert answer.tuning is not None
     return show(args, form, answer) or int(not (answer.has_several_thresholds or answer.tuning.met))
+
+
+def label(args: argparse.Namespace) -> int:
+    return run_labelling(args, _sources(args), _options(args))
 
 
 def compare(args: argparse.Namespace) -> int:
