@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cutline.components.panels import mistakes_tab, report_tab, tune_tab
+from cutline.components.panels import label_desk, label_page, mistakes_tab, report_tab, tune_tab
 from cutline.components.panels.questions_panel import explain, warn_if_backwards
 from cutline.components.panels.read_as_panel import show_pickers
 from cutline.components.panels.recall import current_session, heartbeat, remember
@@ -32,15 +32,23 @@ def dashboard() -> None:
     with main:
         messages = st.container(gap="xsmall")
         with messages:
+            unlabelled = label_desk.is_chosen(session.file)
             try:
-                answer = read_with_progress(session)
-                warn_if_backwards(session.file)
+                if not unlabelled:
+                    answer = read_with_progress(session)
+                    warn_if_backwards(session.file)
             except InputError as error:
-                explain(session.file, error)
+                if not (unlabelled := label_desk.is_implied(session.file, error)):
+                    explain(session.file, error)
+                    label_page.offer(session.file, error)
             except MemoryError:
                 refuse("This file does not fit in memory. Reduce it with cutline summarize.")
     with st.sidebar:
-        show_pickers(session.file, is_read=answer is not None)
+        settled = label_desk.settled_options(session.file) if unlabelled else None
+        show_pickers(session.file, is_read=answer is not None, settled=settled)
+    if unlabelled:
+        with main:
+            label_page.show(session)
     if answer is not None:
         with main:
             _tabs(session, answer)

@@ -48,6 +48,7 @@ class Dataset:
     def forget(self) -> None:
         """Keep only the bytes."""
         self._files, self._tables, self._studies = Recent(1), Recent(3), Recent(3)
+        self.desks = Recent(1)  # for labelling
         self._latest: Sequence[Stored] = ()
 
     @cached_property

@@ -58,12 +58,12 @@ def table_of(file: FileState) -> Table | None:
     return None
 
 
-def show_pickers(file: FileState, *, is_read: bool) -> None:
+def show_pickers(file: FileState, *, is_read: bool, settled: Options | None = None) -> None:
     try:
         table, reading = table_of(file), file.study.reading if is_read else None
     except GoneError:
         return
-    shown = reading.options if reading else _likeliest(file, table)
+    shown = reading.options if reading else settled or _likeliest(file, table)
     with st.container():  # so that the expander keeps its place, and stays open
         _which_rows(file, table)
         if table is not None:
@@ -113,7 +113,7 @@ def _which_rows(file: FileState, table: Table | None) -> None:
 def _main_roles(file: FileState, table: Table, shown: Options) -> None:
     for name in ("truth", "prediction", "scores"):
         chosen: tuple[str, ...] | None = getattr(shown, name)
-        options: dict[tuple[str, ...], str] = {} if name == "truth" else {(): NONE}
+        options: dict[tuple[str, ...], str] = {(): "(none: label a few)" if name == "truth" else NONE}
         if chosen and len(chosen) > 1:
             options[chosen] = f"{len(chosen):,} columns: {chosen[0]}, …"
         options |= {(column,): column for column in table.columns}
