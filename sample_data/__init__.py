@@ -35,4 +35,9 @@ SAMPLES = {
         ("invoices_simulated.csv.gz",),
         "Simulated invoices, with five fields read from each. No real document is in it.",
     ),
+    "labelling": Sample(
+        "No labels yet: label a few",
+        ("spam.csv",),
+        "The spam sample (UCI Spambase, CC BY 4.0) with its labels hidden. They can stand in for you.",
+    ),
 }
