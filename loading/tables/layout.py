@@ -121,6 +121,8 @@ def _header_position(wide: dict[int, Row], numeric: list[int]) -> int | None:
         ) + sum(map(header_likeness, row[50:]))
 
     places = list(wide)
+    if own := [index for index in places if any(cell.startswith("cutline_") for cell in wide[index])]:
+        return own[0]  # in a labelling batch every cell is text, and any could look like a heading
     runs = (a for a, b in pairwise(places) if is_data(wide[a]) and is_data(wide[b]))
     data = next(runs, places[-1]) if numeric else places[:30][-1]
     candidates = [index for index in places if index <= data]
