@@ -7,7 +7,16 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-PARTS = ("against_peers", "features", "decisions", "in_browser", "safe_thresholds", "promises", "past_memory")
+PARTS = (
+    "against_peers",
+    "features",
+    "decisions",
+    "in_browser",
+    "safe_thresholds",
+    "promises",
+    "past_memory",
+    "labelling",
+)
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part {unknown.pop()}. The parts: {', '.join(PARTS)}.")
