@@ -217,7 +217,8 @@ def _against_original(
     decision: Decision, own: Analysis, positive_share: float | None, risk: float, among: int
 ) -> list[Part]:
     assert decision.threshold is not None
-    assert decision.counts is not None
+    if decision.counts is None:  # labels that Cutline picked give no figures to compare with
+        return []
     parts, counts = [], _with_error_rate_at(decision.counts, positive_share)
     for measure in ("error_rate", "recall"):
         found = _measured(own, measure, decision.threshold, positive_share)
