@@ -101,9 +101,12 @@ def dialect_of(text: str, chosen: str | None) -> Dialect:
     marks = [mark for mark in marks if any(mark in line for line in lines[len(lines) // 2 :])] or marks
     marks = marks or [mark for mark in present if any(mark in line for line in lines[1:] or lines)] or [","]
     # One that stands equally often in every line, the header too, wins over one that parts lists.
-    marks = [
-        mark for mark in marks if len({line.count(mark) for line in lines if line.strip()}) == 1
-    ] or marks
+    unquoted = re.sub(r'"[^"]*"', "", sample).partition('"')[0].splitlines()[:-1]  # a cell may span lines
+    marks = (
+        [mark for mark in marks if len({line.count(mark) for line in lines if line.strip()}) == 1]
+        or [mark for mark in marks if {line.count(mark) for line in unquoted} == {lines[0].count(mark) or -1}]
+        or marks
+    )
     if len(marks) == 1 and not re.search(rf"(?m)(^|{re.escape(marks[0])}) *'|\\\"", sample):
         return Dialect(marks[0])
     import clevercsv  # 0.1 s to import, and a file with one possible dialect has no use for it
