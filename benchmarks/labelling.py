@@ -1,6 +1,6 @@
-"""What a few well-chosen labels buy beside BARGAIN, whether the promise holds, and how fast a batch comes.
+"""What a few well-chosen labels buy beside BARGAIN, and how fast the next cases come.
 
-    python -m benchmarks.labelling [recall] [bargain] [promises] [speed] [keys] [--imagenet FILE]
+    python -m benchmarks.labelling [recall] [bargain] [warnings] [speed] [keys] [--imagenet FILE]
 
 FILE has the columns true_label, pred_label and confidence. Every other pool is simulated.
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.labelling_promises import TRIALS, Population, claims
+from benchmarks.labelling_promises import Population
 from benchmarks.measure import heading, row, timed
 from cutline.api.labelling import tune_by_labelling
 from cutline.metrics.labelling.loop import Loop
@@ -88,12 +88,23 @@ def recall_table(title, method, trials, imagenet, **options):
     row("Mean", *(f"{recall:.3f} ({broken:.1%})" for recall, broken in np.mean(means, 0)))
 
 
-def promises():
-    heading(
-        f"{TRIALS} pools each", "Gave a threshold", "Claimed broken, at most", "Broken", "Broken on the pool"
-    )
-    for one in claims():
-        row(one.name, *(f"{share:.1%}" for share in one[1:]))
+def warnings(trials=100, budget=300):
+    """Whether "out of reach" is said early where it is true, and is seldom said where it is not."""
+    heading("Errors at 5%", "Ended with a threshold", "Warned, then got one", "Median labels at the warning")
+    pools = {
+        f"{rate:.0%} wrong at every score": Population.by_depth(lambda _, r=rate: r) for rate in (0.3, 0.1)
+    }
+    for name, population in (pools | {"2 apart, 30% positive": Population.normal(2, 0.3)}).items():
+        warned, met = np.full(trials, np.nan), np.zeros(trials, bool)
+        for seed in range(trials):
+            scores, hit = population.draw(20_000, np.random.default_rng([4, seed]))
+            loop = Loop(Pool(scores, seed), "flag", Target(), budget)
+            while len(rows := loop.next_batch(loop.usual_batch)):
+                loop.record({int(one): HIT if hit[one] else MISS for one in rows})
+                if np.isnan(warned[seed]) and loop.standing().out_of_reach:
+                    warned[seed] = len(loop.answers)
+            met[seed] = loop.safe() is not None
+        row(name, f"{met.mean():.0%}", f"{np.mean(met & (warned > 0)):.0%}", f"{np.nanmedian(warned):.0f}")
 
 
 def speed(rows=10_000_000):
@@ -169,7 +180,7 @@ def main(parts=(), imagenet=None):
     elif not parts or "bargain" in parts:
         recall_table("BARGAIN", by_bargain, 40, imagenet)
         recall_table("BARGAIN, M=200", by_bargain, 40, imagenet, M=200)
-    for part in (promises, speed, keys):
+    for part in (warnings, speed, keys):
         if not parts or part.__name__ in parts:
             part()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import norm
 
+from benchmarks.measure import heading, row
 from cutline.metrics.labelling.loop import Loop
 from cutline.metrics.labelling.outcomes import HIT, MISS, SKIPPED
 from cutline.metrics.labelling.pool import Pool
@@ -115,3 +116,15 @@ def claims(trials=TRIALS):
                 outcomes[seed] = 1, breaks(population, threshold, target), breaks(own, threshold, target)
         answered, *broken = outcomes.mean(0).tolist()
         yield Claim(name, answered, target.risk, *broken)
+
+
+def main():
+    heading(
+        f"{TRIALS} pools each", "Gave a threshold", "Claimed broken, at most", "Broken", "Broken on the pool"
+    )
+    for one in claims():
+        row(one.name, *(f"{share:.1%}" for share in one[1:]))
+
+
+if __name__ == "__main__":
+    main()

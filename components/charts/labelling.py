@@ -14,6 +14,8 @@ from cutline.metrics.decimals import threshold_text
 from cutline.metrics.labelling.band import Estimate
 from cutline.metrics.labelling.standing import Standing
 
+_FEWEST_FOR_A_BAND = 4
+"""Coarse scores give few thresholds, and a band through one or two would not show."""
 _HOVER = " %{x:.1%}<br>Wrong: %{customdata:.1%} of %{text} labels<extra></extra>"
 
 
@@ -36,13 +38,16 @@ def inverted_so_far(estimates: Sequence[Estimate], standing: Standing) -> Figure
         text = f" Safe: {threshold_text(safe.threshold)} "
         notes.append(caption(text, safe.coverage, 1, yref="paper", xanchor=side, yanchor="top"))
     if not estimates:
-        empty = "The graph fills in as you label"
+        empty = "The first labels show where to look.<br>Then the graph fills in."
         notes.append(caption(empty, 0.5, 0.75, xref="paper", yref="paper", xanchor="center", opacity=0.75))
-    hover = {
+    hover: dict[str, Any] = {
         "customdata": series(rate),
         "text": [one.labels for one in estimates],
         "hovertemplate": terms.coverage.plain + _HOVER,
     }
+    if 0 < len(estimates) < _FEWEST_FOR_A_BAND:
+        up, down = series(np.sqrt(high) - np.sqrt(rate)), series(np.sqrt(rate) - np.sqrt(low))
+        hover["error_y"] = {"array": up, "arrayminus": down, "color": style.faint(style.WRONG, 0.5)}
     return figure(
         [
             band(along, np.sqrt(low), np.sqrt(high), style.WRONG),

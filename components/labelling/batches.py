@@ -8,9 +8,7 @@ import pandas as pd
 from cutline.components.export.sheets import _cell, csv_bytes
 from cutline.components.labelling.job import Job
 from cutline.components.words.labelling import batch_question, choices
-from cutline.loading.labelling.answers import ANSWER, KEY, QUESTION, is_batch, key_of, read_batch
-from cutline.loading.options import Options
-from cutline.loading.tables.formats import open_table
+from cutline.loading.labelling.answers import ANSWER, KEY, QUESTION, is_batch, key_of, open_batch, read_batch
 from cutline.loading.tables.layout import distinct_names
 from cutline.loading.tables.source import Source
 from cutline.metrics.arrays import Ints
@@ -64,7 +62,7 @@ def _workbook(frame: pd.DataFrame, answers: tuple[str, ...]) -> bytes:
 
 def take_back(job: Job, source: Source) -> list[str]:
     """Record a filled-in batch, and say what was in it. Taking one twice changes nothing."""
-    filled = read_batch(open_table(source, Options()), job.cases, job.loop.pool.seed)
+    filled = read_batch(open_batch(source), job.cases, job.loop.pool.seed)
     require(
         bool(filled.outcomes),
         f"{quoted(source.name)} has no answers. Fill in the column {quoted(ANSWER)}, and save the file.",
@@ -90,7 +88,7 @@ def take_back(job: Job, source: Source) -> list[str]:
 def require_no_answers_in(path: Path, job: Job) -> None:
     """Before a file is overwritten: it may be a batch that someone has filled in."""
     try:
-        table = open_table(Source.at(path), Options()) if path.is_file() else None
+        table = open_batch(Source.at(path)) if path.is_file() else None
     except InputError:
         return
     if table is None or not is_batch(table):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,8 @@ import streamlit as st
 from cutline.components.labelling.job import Job
 from cutline.components.labelling.opening import cases_and_place
 from cutline.components.panels.session import FileState, GoneError
-from cutline.loading.labelling.columns import has_scores, lacks_a_truth
+from cutline.loading.labelling.columns import lacks_a_truth, may_lack_a_truth
 from cutline.loading.labelling.unlabelled import Unlabelled, read_unlabelled
-from cutline.loading.notes import UnsureError
 from cutline.loading.options import Options
 from cutline.loading.roles.profile import Profile
 from cutline.metrics.errors import InputError
@@ -113,25 +113,22 @@ def settled_options(file: FileState) -> Options:
     return replace(file.options, truth=())
 
 
-def _profile(file: FileState) -> tuple[Profile, Options] | None:
+def _holds(file: FileState, test: Callable[[Profile, Options], bool]) -> bool:
     with contextlib.suppress(InputError):
         options = file.options.over(file.dataset.defaults)
         tables = file.dataset.tables(options).tables
         if file.decision is None and options.truth is None:
-            return Profile(tables[file.which % len(tables)]), options
-    return None
+            return test(Profile(tables[file.which % len(tables)]), options)
+    return False
 
 
-def could_be_chosen(file: FileState, error: InputError) -> bool:
-    """Whether the file's question is which column holds the truth, where the answer may be none."""
-    asks = isinstance(error, UnsureError) and any(doubt.option == "truth" for doubt in error.doubts)
-    return asks and (found := _profile(file)) is not None and has_scores(found[0])
+def could_be_chosen(file: FileState) -> bool:
+    """For a file that could not be read: whether the cause may be that it has no labels."""
+    return _holds(file, may_lack_a_truth)
 
 
-def is_implied(file: FileState, error: InputError) -> bool:
-    """Whether a file could not be read just because it has no labels, or is being labelled already."""
-    if (found := _profile(file)) is not None and lacks_a_truth(*found, error):
-        return True
+def is_implied(file: FileState) -> bool:
+    """For a file that could not be read: whether it plainly has no labels, or is being labelled already."""
     with contextlib.suppress(InputError):
-        return could_be_chosen(file, error) and desk_of(file).job is not None
+        return _holds(file, lacks_a_truth) or (could_be_chosen(file) and desk_of(file).job is not None)
     return False

@@ -61,9 +61,9 @@ def _underway(file: FileState) -> None:
         explain(file, error)
 
 
-def offer(file: FileState, error: InputError) -> None:
-    """Under the question of which column holds the truth, since the answer may be none."""
-    if could_be_chosen(file, error):
+def offer(file: FileState) -> None:
+    """Under the questions about a file, whose real answer may be that it has no labels."""
+    if could_be_chosen(file):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("This file has no labels", on_click=file.pick, kwargs={"truth": ()})
             say("Then label a few cases, and Cutline finds a safe threshold.")

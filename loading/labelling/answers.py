@@ -12,12 +12,16 @@ from cutline.loading.lexicon.cells import is_blank, is_missing, tidy
 from cutline.loading.lexicon.coded import texts_in
 from cutline.loading.lexicon.labels import likeness, number_in, says_yes, spelling
 from cutline.loading.lexicon.words import loose
+from cutline.loading.options import Options
+from cutline.loading.tables.formats import open_table
+from cutline.loading.tables.source import Source
 from cutline.loading.tables.table import Table
 from cutline.metrics.errors import InputError, quoted
 from cutline.metrics.labelling.outcomes import HIT, MISS, SKIPPED
 
 KEY, QUESTION, ANSWER = "cutline_case", "cutline_question", "cutline_answer"
 _KEY = re.compile(r"row-(\d{1,12})-[0-9a-f]{6}")
+_HEADINGS = 1 << 16
 _SKIPS = frozenset({"skip", "skipped", "?", "unsure", "not sure", "unknown", "n/a", "na", "-"})
 _VERDICTS = {"right": HIT, "correct": HIT, "wrong": MISS, "incorrect": MISS}
 
@@ -85,6 +89,13 @@ class Filled:
     texts: dict[int, str] = field(default_factory=dict)
     blank: int = 0
     notices: list[str] = field(default_factory=list)
+
+
+def open_batch(source: Source) -> Table:
+    """The heading shows the separator, which long texts full of commas and line ends could hide."""
+    start = source.read(0, _HEADINGS).replace(b"\0", b"").replace(b'"', b"").lower()
+    found = re.search(rb"%s *([,;\t|])|([,;\t|]) *%s" % (KEY.encode(), KEY.encode()), start)
+    return open_table(source, Options(separator=(found[1] or found[2]).decode() if found else None))
 
 
 def is_batch(table: Table) -> bool:

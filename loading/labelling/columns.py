@@ -8,12 +8,14 @@ from cutline.loading.lexicon.cells import is_missing
 from cutline.loading.lexicon.names import CLASS, SCORE, name_of
 from cutline.loading.notes import Doubt, UnsureError
 from cutline.loading.options import Options
-from cutline.loading.roles.evidence import sum_to_one
+from cutline.loading.roles.evidence import agreement, ranking, sum_to_one
 from cutline.loading.roles.find import with_real_names
 from cutline.loading.roles.profile import Column, Profile
 from cutline.loading.roles.score_sets import score_sets
-from cutline.loading.roles.truth import STRONG, named_predictions, truth_hint
-from cutline.metrics.errors import InputError, listed, quoted
+from cutline.loading.roles.truth import STRONG, WEAK, named_predictions, truth_hint
+from cutline.metrics.errors import listed, quoted
+
+_FEW, _TELLING_ROWS = 12, 100
 
 
 def with_outputs(profile: Profile, options: Options) -> Options:
@@ -114,11 +116,26 @@ def telling_columns(profile: Profile) -> list[str]:
     ]
 
 
-def lacks_a_truth(profile: Profile, options: Options, error: InputError) -> bool:
-    """Whether the ordinary reader failed on scores whose truth is absent, or is an empty column."""
-    truths = truth_columns(profile, options)
-    if truths:
-        is_empty = all(is_missing(text) for one in truths for text in profile.whole.tally(one.title))
-        return is_empty and has_scores(profile)
-    doubts = error.doubts if isinstance(error, UnsureError) else ()
-    return any(doubt.option == "truth" and not doubt.answers for doubt in doubts) and has_scores(profile)
+def may_lack_a_truth(profile: Profile, options: Options) -> bool:
+    """Whether the table has scores, and no labels under a name that means the truth."""
+    labels = (text for one in truth_columns(profile, options) for text in profile.whole.tally(one.title))
+    return has_scores(profile) and all(map(is_missing, labels))
+
+
+def lacks_a_truth(profile: Profile, options: Options) -> bool:
+    """Whether, beyond that, its truth is an empty column, or no name or value points at one."""
+    if not may_lack_a_truth(profile, options):
+        return False
+    columns = profile.besides(options.columns)
+    outputs = [one for one in profile.columns.values() if one.name.is_output or _is_a_share(one)][:_FEW]
+
+    def could_be_it(one: Column) -> bool:
+        fits = (
+            ranking(output, one) if output.has_fractions or output.is_in_words else agreement(one, output)
+            for output in outputs
+        )
+        too_few_to_tell = one.size < _TELLING_ROWS
+        return truth_hint(one) >= WEAK or too_few_to_tell or any(fit.is_clear for fit in fits)
+
+    others = (one for one in columns if one.could_be_labels and one.distinct > 1 and one not in outputs)
+    return bool(truth_columns(profile, options)) or not any(map(could_be_it, others))

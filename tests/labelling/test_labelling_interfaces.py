@@ -11,9 +11,11 @@ import pytest
 import cutline
 from cutline.components.labelling.job import Job
 from cutline.loading.labelling.answers import Meaning
+from cutline.loading.labelling.columns import lacks_a_truth, may_lack_a_truth
 from cutline.loading.labelling.unlabelled import read_unlabelled
 from cutline.loading.notes import UnsureError
 from cutline.loading.options import Options
+from cutline.loading.roles.profile import Profile
 from cutline.loading.tables.formats import open_table
 from cutline.metrics.labelling.outcomes import HIT, MISS, SKIPPED
 from cutline.metrics.targets import Target
@@ -88,7 +90,9 @@ def test_a_batch_comes_back_as_spreadsheets_save_it(run, words, saving):
     run("label", "pool.csv", "-o", "batch.csv")
     batch = filled("batch.csv", words)
     batch.loc[:1, "cutline_answer"] = [None, "?"]
-    batch.assign(mail="true label", notes="").iloc[::-1, ::-1].to_csv("back.csv", index=False, **saving)
+    batch.assign(mail="true label", notes="Hallo, ja, gut\n" * 5).iloc[::-1, ::-1].to_csv(
+        "back.csv", index=False, **saving
+    )
     assert "1 case was left empty" in run("label", "pool.csv", "--answers", "back.csv").err
     expected = {row: "yes" if IS_SPAM[row] else "no" for row in batch.mail[2:]} | {batch.mail[1]: "skip"}
     assert kept() == expected
@@ -256,3 +260,18 @@ def test_files_that_get_a_question_or_a_refusal_before_any_label(columns, error,
 def test_what_an_answer_means_for_a_prediction(classes, meanings):
     cases = cases_in({"predicted": classes * 20, "confidence": 0.9}, mode="automate")
     assert {text: Meaning(cases).of_answer(0, text) for text in meanings} == meanings
+
+
+@pytest.mark.parametrize(
+    ("columns", "may", "does"),
+    [
+        ({"score": SCORES, "channel": ANIMALS}, True, True),
+        ({"score": SCORES, "label": None}, True, True),
+        ({"score": SCORES, "folder": TRUTH}, True, False),
+        ({"score": SCORES, "actual": ANIMALS}, False, False),
+        ({"text": ANIMALS}, False, False),
+    ],
+)
+def test_which_files_are_invited(columns, may, does):
+    profile = Profile(open_table(pd.DataFrame(columns), Options()))
+    assert (may_lack_a_truth(profile, Options()), lacks_a_truth(profile, Options())) == (may, does)
