@@ -38,9 +38,9 @@ def dashboard() -> None:
                     answer = read_with_progress(session)
                     warn_if_backwards(session.file)
             except InputError as error:
-                if not (unlabelled := label_desk.is_implied(session.file, error)):
+                if not (unlabelled := label_desk.is_implied(session.file)):
                     explain(session.file, error)
-                    label_page.offer(session.file, error)
+                    label_page.offer(session.file)
             except MemoryError:
                 refuse("This file does not fit in memory. Reduce it with cutline summarize.")
     with st.sidebar:

@@ -15,9 +15,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp
 
-from cutline.components.panels import datasets
+from cutline.components.panels import datasets, label_desk
 from cutline.components.panels.dashboard import dashboard
 from cutline.components.panels.guard import Guard
+from cutline.components.panels.session import PRELOADED, FileState
 from cutline.components.panels.shelf import keep_tidy
 from cutline.components.tuner.assets import packed_plotly
 from cutline.loading.limits import MAX_UPLOAD_MB
@@ -102,8 +103,13 @@ def serve(
         datasets.preloaded = datasets.Dataset(sources, options)
         try:
             datasets.preloaded.study(options)
-        except UnsureError as error:  # the pickers can settle it
-            print(*(doubt.text for doubt in error.doubts), sep="\n", file=sys.stderr)
+        except InputError as error:
+            if label_desk.is_implied(FileState(PRELOADED)):
+                print("The file has no labels. The dashboard will ask for a few.", file=sys.stderr)
+            elif not isinstance(error, UnsureError):  # the pickers can settle a doubt
+                raise
+            else:
+                print(*(doubt.text for doubt in error.doubts), sep="\n", file=sys.stderr)
     config = SETTINGS | {"server.address": host} | ({} if port is None else {"server.port": port})
     try:
         st.App(dashboard, **server_options(names)).run(
