@@ -25,7 +25,7 @@ def batch_bytes(job: Job, rows: Ints, form: str) -> bytes:
     own = {
         KEY: [key_of(cases, job.loop.pool.seed, row) for row in rows.tolist()],
         QUESTION: [
-            batch_question(cases.mode, cases.positive, cases.prediction(row)) for row in rows.tolist()
+            batch_question(cases.mode, cases.positive, cases.asked_about(row)) for row in rows.tolist()
         ],
         ANSWER: [""] * len(rows),
     }

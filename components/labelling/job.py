@@ -12,7 +12,8 @@ from pathlib import Path
 
 from cutline.components.export.files import write_whole
 from cutline.components.labelling.progress import ENDING, WORDS, Progress
-from cutline.loading.labelling.unlabelled import UNNAMED, Unlabelled
+from cutline.loading.labelling.stand_in import UNNAMED
+from cutline.loading.labelling.unlabelled import Unlabelled
 from cutline.metrics.arrays import Ints
 from cutline.metrics.decision import Decision
 from cutline.metrics.errors import InputError, quoted, require

@@ -7,7 +7,8 @@ from pathlib import Path
 from cutline.components.labelling.job import saved_at
 from cutline.components.labelling.progress import Progress, beside, usual_place
 from cutline.loading.decisions import has_all
-from cutline.loading.labelling.unlabelled import UNNAMED, Unlabelled, read_unlabelled
+from cutline.loading.labelling.stand_in import UNNAMED
+from cutline.loading.labelling.unlabelled import Unlabelled, read_unlabelled
 from cutline.loading.notes import Doubt
 from cutline.loading.options import Options
 from cutline.loading.tables.table import Table

@@ -10,7 +10,7 @@ from cutline.components.export.text import _literal, printable
 from cutline.components.labelling.job import Job
 from cutline.components.words import labelling as words
 from cutline.components.words.formats import count, named
-from cutline.loading.labelling.unlabelled import UNNAMED
+from cutline.loading.labelling.stand_in import UNNAMED
 from cutline.metrics.labelling.band import band
 from cutline.metrics.labelling.standing import Standing
 

@@ -89,7 +89,7 @@ def show_card(file: FileState, desk: Desk, labeller: Labeller) -> None:
         cells = desk.cells([*queue.ahead, *behind])
 
         def case(row: int) -> dict[str, Any]:
-            question = words.question(cases.mode, cases.positive, cases.prediction(row))
+            question = words.question(cases.mode, cases.positive, cases.asked_about(row))
             hint = f"The sample’s true label: {named(true_label(file, row))}" if file.key == SAMPLE else ""
             return {"row": row, "question": question, "hint": hint, "cells": cells[row]}
 

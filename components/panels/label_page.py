@@ -123,7 +123,7 @@ def _invitation(file: FileState, desk: Desk, labeller: Labeller) -> None:
         "that will hold on new cases. You can stop at any time, and every answer is saved."
     )
     with st.container(horizontal=True):
-        if cases.stored_columns.get("prediction") and len(cases.classes) == 2:
+        if cases.stored_columns["prediction"] and len(cases.classes) == 2 and not cases.is_classless:
             with st.container(width=230):
                 pick("The job", _MODES, cases.mode, lambda mode: file.pick(mode=mode))
         elif cases.mode == "flag" and cases.is_one_score:
@@ -144,7 +144,8 @@ def _invitation(file: FileState, desk: Desk, labeller: Labeller) -> None:
         args=[file, lambda desk, labeller: desk.start(_target(file, desk), labeller.budget)],
     )
     _messages(labeller)
-    asks = f"You will be asked: {words.question(cases.mode, cases.positive, '…')}"
+    example = None if cases.is_classless else "…"
+    asks = f"You will be asked: {words.question(cases.mode, cases.positive, example)}"
     say(" ".join([asks, _where_kept(desk, "will be"), *cases.notices]), "small")
     show_card(file, desk, labeller)
     if file.key != SAMPLE:

@@ -29,6 +29,8 @@ def choices(mode: str) -> tuple[str, str, str]:
 
 
 def question(mode: str, positive: str | None, prediction: str | None) -> str:
+    if mode == "automate" and prediction is None:
+        return "Is the model’s answer right?"
     if mode == "automate":
         return f"The model says {named(prediction or '')}. Is that right?"
     return "Should this case be flagged?" if positive == "1" else f"Is this {named(positive or '')}?"

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from cutline.loading.labelling.unlabelled import UNNAMED, Unlabelled
+from cutline.loading.labelling.stand_in import UNNAMED
+from cutline.loading.labelling.unlabelled import Unlabelled
 from cutline.loading.lexicon.cells import is_blank, is_missing, tidy
 from cutline.loading.lexicon.coded import texts_in
 from cutline.loading.lexicon.labels import likeness, number_in, says_yes, spelling
@@ -59,6 +60,17 @@ class Meaning:
         if label is None and (cases.positive == UNNAMED or true_for_a_word):
             return None
         return HIT if label == cases.positive else MISS
+
+    def of_truths(self, texts: Mapping[int, str]) -> dict[int, int | None]:
+        """By row: for true classes, or where the model gives values, for true values."""
+        if not self._cases.is_classless:
+            return {row: self.of_class(row, text) for row, text in texts.items()}
+        (title,) = self._cases.stored_columns["prediction"]
+        said = self._cases.cells(np.array(list(texts)))[title]
+        return {
+            row: SKIPPED if not text else HIT if tidy(text) == tidy(value) else MISS
+            for (row, text), value in zip(texts.items(), said, strict=True)
+        }
 
     def of_answer(self, row: int, text: str) -> int | None:
         """For what a person wrote under the question. None where that is unclear."""

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from cutline.loading import limits
 from cutline.loading.labelling import columns
-from cutline.loading.lexicon.cells import UNKNOWN, is_blank
+from cutline.loading.labelling.stand_in import read_with_a_stand_in
 from cutline.loading.lexicon.coded import texts_in
-from cutline.loading.lexicon.labels import ClassFinder, likeness, natural_positive, partner, spelling
+from cutline.loading.lexicon.labels import natural_positive
 from cutline.loading.notes import Doubt
 from cutline.loading.options import PREDICTED, Options
-from cutline.loading.reading import Reading, read
-from cutline.loading.roles.profile import Column, Profile
-from cutline.loading.tables.frames import FrameTable
+from cutline.loading.reading import Reading
+from cutline.loading.roles.profile import Profile
 from cutline.loading.tables.table import Table
-from cutline.loading.tables.view import Side, View
 from cutline.metrics.analysis import Analysis, Mode, analyse
 from cutline.metrics.arrays import Floats, Ints
 from cutline.metrics.decision import Decision
@@ -31,10 +26,6 @@ from cutline.metrics.errors import InputError, counted, listed, quoted, require
 from cutline.metrics.predictions import Scale
 from cutline.metrics.scales import score_steps
 from cutline.metrics.targets import Target
-
-UNNAMED = "1"
-"""The positive class where nothing names it."""
-_STAND_IN = "cutline_stand_in"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +66,19 @@ class Unlabelled:
         roles = {"score": self.stored_columns["scores"], "prediction": self.stored_columns.get("prediction")}
         return "; ".join(f"{role} {listed(titles, 3)}" for role, titles in roles.items() if titles)
 
+    @property
+    def is_classless(self) -> bool:
+        """As for extracted values and free answers, which are only right or wrong."""
+        return bool(self.stored_columns["labels"] == "none")
+
     def prediction(self, row: int) -> str | None:
         if self.predicted is None or self.predicted[row] >= len(self.classes):
             return None
         return self.classes[int(self.predicted[row])]
+
+    def asked_about(self, row: int) -> str | None:
+        """The prediction to name in the question. A value with no class is shown among the cells."""
+        return None if self.is_classless else self.prediction(row)
 
     def cells(self, rows: Ints) -> dict[str, list[str]]:
         found = self.table.found(self.shown, rows) if self.shown and len(rows) else {}
@@ -92,10 +92,11 @@ class Unlabelled:
 
 def read_unlabelled(table: Table, told: Options, doubts: Sequence[Doubt] = ()) -> Unlabelled:
     """Raises `UnsureError` as `read` does. Any truth that the table has is hidden, and is not used."""
+    require(not told.whole, "Labelling judges single rows. To judge whole units, give one row for each.")
     profile = Profile(table)
     options = columns.with_outputs(profile, told)
     truths = columns.truth_columns(profile, options)
-    reading = _read_with_a_stand_in(table, profile, options, doubts)
+    reading = read_with_a_stand_in(table, profile, options, doubts)
     analysis, kept = _analysed(reading, told), reading.encoded.kept
     _require_plain_cases(analysis, reading.options.unit)
 
@@ -123,6 +124,8 @@ def read_unlabelled(table: Table, told: Options, doubts: Sequence[Doubt] = ()) -
         *columns.telling_columns(profile),
         *(one.title for one in truths),
     }
+    if reading.options.labels == "none":  # the value is what there is to judge
+        hidden -= set(options.prediction or ())
     return Unlabelled(
         table,
         analysis.mode,
@@ -131,55 +134,10 @@ def read_unlabelled(table: Table, told: Options, doubts: Sequence[Doubt] = ()) -
         scores,
         predicted,
         analysis.predictions.scale,
-        {name: value for name, value in reading.stored_columns.items() if name != "truth"},
+        {name: value for name, value in reading.stored_columns.items() if "truth" not in name},
         tuple(name for name in table.columns if name not in hidden),
         tuple(dict.fromkeys(notices)),
     )
-
-
-def _read_with_a_stand_in(
-    table: Table, profile: Profile, options: Options, doubts: Sequence[Doubt]
-) -> Reading:
-    """The ordinary reader needs a truth. This one only names the classes, and no figure is taken from it."""
-    require(
-        len(options.prediction or ()) < 2 and options.labels != "several",
-        "Labelling takes one label a case. Give the score of one label.",
-    )
-    first, *others = (profile[title] for title in options.scores or ())
-    if options.prediction:
-        classes = _predicted_classes(table, profile[options.prediction[0]])
-    elif others or first.holds_vectors:
-        numbered = () if others else tuple(map(str, range(first.vectors.shape[1])))
-        own = options.score_of or numbered or columns.classes_named_by(options.scores or ())
-        options, classes = replace(options, score_of=own), list(map(spelling, own))
-    else:
-        classes = [spelling((options.score_of or (options.positive or UNNAMED,))[0])]
-        options = replace(options, positive=options.positive or classes[0])
-    if len(classes) == 1:
-        absent = options.positive and not ClassFinder(classes).meant_by(options.positive)
-        classes.append(
-            spelling(options.positive or "") if absent else partner(classes[0]) or f"not {classes[0]}"
-        )
-    truth = pa.DictionaryArray.from_arrays(np.arange(table.size, dtype=np.int32) % len(classes), classes)
-    view = View(table.name, [Side.all_of(table), Side.all_of(FrameTable("", {_STAND_IN: truth}))])
-    return read(view, replace(options, truth=(_STAND_IN,), labels="one"), classes, doubts)
-
-
-def _predicted_classes(table: Table, column: Column) -> list[str]:
-    """Each in its commonest spelling."""
-    texts = (text for text, _ in table.tally(column.title).most_common() if not is_blank(text))
-    spelt = [
-        spelling(text)
-        for text in islice(texts, limits.MAX_CLASSES + 1)
-        if text.strip().lower() not in UNKNOWN
-    ]
-    require(bool(spelt), f'Column {quoted(column.title)} is empty. Give "" as the prediction.')
-    require(
-        len(spelt) <= limits.MAX_CLASSES and not (column.never_repeats and column.size >= 30),
-        f"Column {quoted(column.title)} has too many different values to hold classes. "
-        'Give "" as the prediction, and answer yes where the model is right.',
-    )
-    return list({likeness(label): label for label in reversed(spelt)}.values())
 
 
 def _analysed(reading: Reading, told: Options) -> Analysis:

@@ -18,7 +18,7 @@ def press(page, keys):
     for key in keys:
         rows.append(int(page.locator('.cl-case:not([data-row=""])').get_attribute("data-row")))
         page.keyboard.press(key)
-    expect(page.locator(".cl-saved")).to_have_text("Saved")
+    expect(page.locator(".cl-saved")).to_have_text("Saved", timeout=20_000)
     return rows
 
 
@@ -45,7 +45,7 @@ def test_an_upload_with_no_truth_is_labelled_and_nothing_is_lost(visit, write, t
         batch = pd.read_csv(download(page, "Next batch as CSV")).assign(cutline_answer="yes")
         uploader = page.locator("[class*=st-key-A-filled-in]").locator("input[type=file]")
         uploader.set_input_files(write(batch.to_csv(index=False, sep=";"), "back.csv"))
-        expect(page.get_by_text(f"Took {len(batch)} answers")).to_be_visible()
+        expect(page.get_by_text(f"Took {len(batch)} answers")).to_be_visible(timeout=20_000)
         assert len(kept()) == 3 + len(batch)
         page.goto("about:blank")
 
@@ -64,3 +64,6 @@ def test_the_sample_says_who_answers_and_ends_in_a_decision(visit, server):
     assert page.locator(".cl-plot .scatterlayer .trace").count() == 2
     page.reload()
     expect(page.get_by_text(f"A threshold of {threshold} is safe")).to_be_visible(timeout=20_000)
+    page.get_by_text("Your progress file", exact=True).click()
+    page.get_by_role("button", name="Start again").last.click()
+    expect(page.get_by_role("button", name="Start labelling")).to_be_visible(timeout=20_000)

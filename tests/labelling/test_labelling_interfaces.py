@@ -217,6 +217,7 @@ SURE = np.maximum(SCORES, 1 - SCORES)
     ("columns", "options", "mode", "positive", "scores"),
     [
         ({"x": SCORES}, {"unit": ""}, "flag", "1", SCORES),
+        ({"confidence": SCORES}, {"mode": "automate"}, "automate", None, SCORES),
         ({"p_spam": SCORES, "label": None}, {"positive": "spam"}, "flag", "spam", SCORES),
         ({"score": SCORES}, {"positive": "ham", "score_of": "spam"}, "flag", "ham", 1 - SCORES),
         ({"prob_0": 1 - SCORES, "prob_1": SCORES}, {}, "flag", "1", SCORES),
@@ -275,3 +276,19 @@ def test_what_an_answer_means_for_a_prediction(classes, meanings):
 def test_which_files_are_invited(columns, may, does):
     profile = Profile(open_table(pd.DataFrame(columns), Options()))
     assert (may_lack_a_truth(profile, Options()), lacks_a_truth(profile, Options())) == (may, does)
+
+
+def test_free_answers_are_shown_and_are_right_or_wrong(run):
+    true = np.array([f"Invoice {at}" for at in range(3000)], object)
+    said = np.where(IS_SPAM, true, true + "?")
+    said[::40] = None
+    frame = pd.DataFrame({"extracted": said, "confidence": SCORES})
+    frame.to_csv("pool.csv", index=False)
+    run("label", "pool.csv", "-o", "batch.csv")
+    assert list(pd.read_csv("batch.csv"))[3:] == ["extracted"]
+    told = {"budget": 300, "max_error": 0.05, "progress": "pool.csv.labels.json"}
+    found = cutline.tune_by_labelling(frame.confidence, true.take, y_pred=frame.extracted, **told)
+    assert all((answer == "yes") == IS_SPAM[row] for row, answer in kept().items())
+    assert run("label", "pool.csv", "-o", "decision.json").status == 0
+    assert (cutline.apply(frame, "decision.json").decision == "automate").sum() == found.safe.accepted > 300
+    assert cutline.check(frame.assign(actual=true), "decision.json").verdict == "holds"

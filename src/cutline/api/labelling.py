@@ -185,7 +185,7 @@ def tune_by_labelling(
     meaning = Meaning(job.cases)
     while len(rows := job.next_batch(batch_size)):
         texts = _texts(rows, ask(rows.copy()))
-        outcomes = {row: meaning.of_class(row, text) for row, text in texts.items()}
+        outcomes = meaning.of_truths(texts)
         clear = {row: outcome for row, outcome in outcomes.items() if outcome is not None}
         if unclear := [texts[row] for row in outcomes if row not in clear]:
             raise InputError(
