@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy.stats import binom
 
+from benchmarks import labelling_promises
 from benchmarks.measure import heading, row
 from benchmarks.promises_worlds import CLASSES, WORLDS, File, World
 from cutline.metrics.calibration import calibration
@@ -300,3 +301,4 @@ def main():
         f"\n{TRIALS:,} files of each kind. A ! is beyond simulation noise; a dash, "
         "a claim that is never made."
     )
+    labelling_promises.main()
