@@ -26,7 +26,7 @@ def choose_file(session: Session) -> None:
         key=f"upload-{session.upload_count}",
         on_change=lambda: _take_upload(session),
         help="CSV, Excel, Parquet or JSON, with the true class and a prediction or score. Upload several "
-        "files together if the truth is kept apart, or to compare models. Nothing is written to disk.",
+        "files together if the truth is kept apart, or to compare models. No upload is kept on disk.",
     )
     if session.problem:
         refuse(session.problem)
