@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -189,10 +190,15 @@ class Column:
         return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
 
 
+_SEEN: WeakKeyDictionary[Whole, dict[str, Column]] = WeakKeyDictionary()
+"""Each step of the reading asks about the same sample."""
+
+
 class Profile:
     def __init__(self, whole: Whole, sample: Mapping[str, Any] | None = None) -> None:
         self.whole, self._sample = whole, whole.sample if sample is None else sample
-        self.columns = {title: Column(title, cells) for title, cells in self._sample.items()}
+        columns = {title: Column(title, cells) for title, cells in self._sample.items()}
+        self.columns = _SEEN.setdefault(whole, columns) if sample is None else columns
 
     def __getitem__(self, title: str) -> Column:
         return self.columns[title]

@@ -11,7 +11,7 @@ from cutline.loading.summary.remote import Remote
 from cutline.metrics.errors import InputError
 from cutline.metrics.predictions import NATURAL_CUT, Scale, scale_of
 
-SCORE, ANSWER = "cutline_score", "cutline_answer"
+SCORE, ANSWER, _GAPS = "cutline_score", "cutline_answer", "cutline_gaps"
 
 
 def with_the_cut_score(remote: Remote, roles: Roles) -> tuple[Any, str, bool]:
@@ -66,7 +66,8 @@ def with_the_cut_score(remote: Remote, roles: Roles) -> tuple[Any, str, bool]:
         )
     if len(scores) > 1:
         gaps = nw.max_horizontal(*(score.is_null().cast(nw.Int8) for score in scores.values()))
-        cut = nw.when(gaps == 0).then(cut)
+        frame = frame.with_columns(cut.alias(SCORE), gaps.alias(_GAPS))  # Dask cannot nest these
+        cut = nw.when(nw.col(_GAPS) == 0).then(nw.col(SCORE))
     return frame.with_columns(cut.alias(SCORE)), wanted, answers
 
 

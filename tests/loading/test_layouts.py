@@ -8,6 +8,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from made_up import binary, per_class
 from pytest import approx
 from sklearn.metrics import f1_score, roc_auc_score
@@ -311,3 +313,39 @@ def test_the_command_that_a_question_ends_with_runs(write, run):
     asked = run("report", write(csv(frame), "two models.csv"), "--format", "json")
     program, *arguments = shlex.split(asked.err.splitlines()[-1])
     assert (asked.status, program, run(*arguments).json()["roc_auc"]) == (2, "cutline", approx(AUC))
+
+
+JUNK = [
+    b"",
+    b'"',
+    b"'",
+    b",",
+    b"\n",
+    b"\r",
+    b"\0",
+    b"\\",
+    b"[",
+    b"}",
+    b"nan",
+    b"1e999",
+    b"\xff",
+    b"null",
+    b"1:?",
+]
+
+
+@given(
+    st.sampled_from([*TWO_CLASSES.items(), *FOUR_CLASSES.items()]).map(lambda layout: layout[1]),
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), st.sampled_from(JUNK)), min_size=1, max_size=3),
+)
+@settings(max_examples=50)
+def test_a_damaged_layout_is_read_or_clearly_refused(layout, edits):
+    content = bytearray(layout.encode() if isinstance(layout, str) else layout)
+    for place, length, new in edits:
+        start = int(place**4 * len(content))  # mostly near the header
+        content[start : start + length] = new
+    try:
+        outcome = cutline.load(io.BytesIO(content)).report().total > 0
+    except cutline.InputError as error:
+        outcome = str(error).endswith(".")
+    assert outcome
