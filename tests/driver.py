@@ -102,7 +102,7 @@ def pane(page, name):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
