@@ -13,7 +13,7 @@ with driver.serving() as server, driver.chromium() as browser:
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.goto(server.url)
     driver.settle(page)
-    driver.click(page, "Use safe")
+    driver.click(page, "Use 0.")
     page.mouse.move(0, 0)
     page.screenshot(path=FOLDER / "tune.png")
 
