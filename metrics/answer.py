@@ -251,7 +251,8 @@ class Answer:
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        target, models = self.question.target, self.models
+        """A suggested target is fitted to one of the models, so it is no ground to compare them on."""
+        target, models = None if self.question.is_suggestion else self.question.target, self.models
         return models and self.remember(("comparison", target), lambda: compare(models(), target))
 
     @property
