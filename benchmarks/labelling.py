@@ -88,7 +88,7 @@ def recall_table(title, method, trials, imagenet, **options):
     row("Mean", *(f"{recall:.3f} ({broken:.1%})" for recall, broken in np.mean(means, 0)))
 
 
-def warnings(trials=100, budget=300):
+def warnings(trials=40, budget=300):
     """Whether "out of reach" is said early where it is true, and is seldom said where it is not."""
     heading("Errors at 5%", "Ended with a threshold", "Warned, then got one", "Median labels at the warning")
     pools = {
