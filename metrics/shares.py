@@ -232,7 +232,7 @@ class Sampling:
         units = self.units if self.units.max() < 8 * len(self.units) else renumbered(self.units)[1]
         rows = np.zeros(units.max() + 1, np.int32)
         np.add.at(rows, units, np.int32(1))
-        how_many = np.bincount(rows)
+        how_many = np.bincount(rows).astype(float)
         first, second, third = (
             how_many @ np.arange(len(how_many), dtype=float) ** power for power in (1, 2, 3)
         )

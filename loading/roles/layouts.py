@@ -19,6 +19,7 @@ from cutline.metrics.errors import counted, listed, quoted
 ONE_HOT_TRUTH = "true class"
 """The name of the one column that is made from them."""
 _MOST_MODELS = 50
+_LONGEST_CLASS = 200
 
 
 def find_split(profile: Profile, taken: Sequence[str], notes: Notes) -> tuple[str, list[str]] | None:
@@ -176,6 +177,7 @@ def find_rows_for_each_class(profile: Profile, known: Sequence[str]) -> Stack | 
         one
         for one in columns
         if scores
+        and all(len(cell) < _LONGEST_CLASS for cell in one.examples)
         and one.could_be_labels
         and one.distinct > 1
         and not one.name.has("true", "actual", "id")

@@ -30,6 +30,7 @@ _HEAD_ROWS = 300
 _BLOCK_BYTES = 1 << 21
 _COMMON_MISSING = ["", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "None", "?"]
 _LABELS = pa.dictionary(pa.int32(), pa.string())
+_ONE_BYTE = pa.binary(1)
 _PADDING = " \t\x1a\ufeff"
 
 
@@ -74,6 +75,8 @@ class TextTable(Stored):
         self._head = [self._placed(*one) for one in top[layout.first :] if one[1] != layout.header]
         self._cut_short: dict[int, tuple[int, int]] = {}
         self._repeats: dict[int, int] = {}
+        self._kinds: dict[str, Any] = {}
+        self._label_kinds: dict[str, Any] = {}
         self._spans = list(self._find_spans(max(_BLOCK_BYTES, 200 * len(top[-1][0]))))
         self.parts = len(self._spans)
         if not encoding and not self._encoding.startswith("utf"):
@@ -112,10 +115,21 @@ class TextTable(Stored):
 
     def read(self, part: int, wanted: Wanted) -> Part:
         kinds = {
-            name: _LABELS if kind == "labels" else self._kind_of(name) if kind == "values" else pa.string()
+            name: self._labels_of(name)
+            if kind == "labels"
+            else self._kind_of(name)
+            if kind == "values"
+            else pa.string()
             for name, kind in wanted.items()
         }
         return _rows_of(self._block(self._spans[part], kinds))
+
+    def _labels_of(self, name: str) -> Any:
+        """Labels such as 0 and 1 parse twice as fast where no text needs to be hashed."""
+        if name not in self._label_kinds:
+            is_short = all(len(cell) == 1 and cell.isascii() for cell in self._head_of(name))
+            self._label_kinds[name] = _ONE_BYTE if is_short else _LABELS
+        return self._label_kinds[name]
 
     def _kind_of(self, name: str) -> Any:
         """What the first rows promise. A block that breaks the promise is read as text."""
@@ -128,17 +142,15 @@ class TextTable(Stored):
             self._kinds[name] = pa.int64() if whole else pa.float64() if plain else pa.string()
         return self._kinds[name]
 
-    @cached_property
-    def _kinds(self) -> dict[str, Any]:
-        return {}
-
     def _head_of(self, name: str) -> list[str]:
         at = self.columns.index(name)
         return [row[at].strip() if at < len(row) else "" for row in self._head if any(map(str.strip, row))]
 
     def _block(self, span: tuple[int, int], kinds: Mapping[str, Any]) -> Block:
         start, data = span[0], self._source.read(span[0], span[1] - span[0])
-        as_text = {name: kind if kind == _LABELS else pa.string() for name, kind in kinds.items()}
+        as_text = {
+            name: _LABELS if kind in (_LABELS, _ONE_BYTE) else pa.string() for name, kind in kinds.items()
+        }
         cells = self._by_arrow(data, kinds) if kinds != as_text else None
         cells = self._by_arrow(data, as_text) if cells is None else cells
         block = self._by_python(start, data, list(kinds)) if cells is None else Block(start, data, cells)
@@ -154,7 +166,7 @@ class TextTable(Stored):
         if dialect.quote.encode() in data and self._has_spaced_quotes:
             return None
         try:
-            return pyarrow.csv.read_csv(
+            cells = pyarrow.csv.read_csv(
                 pa.py_buffer(data),
                 pyarrow.csv.ReadOptions(
                     use_threads=False, block_size=len(data) + 1, column_names=self.columns
@@ -170,6 +182,7 @@ class TextTable(Stored):
                     column_types=kinds, include_columns=list(kinds), null_values=_COMMON_MISSING
                 ),
             )
+            return pa.table(list(map(_with_bytes_as_labels, cells.columns)), cells.column_names)
         except pa.ArrowInvalid:
             return None
 
@@ -214,7 +227,7 @@ class TextTable(Stored):
         header = dict(zip(self.columns, self._layout.header or (), strict=False))
         for name in cells.column_names:
             column, marks = cells[name].combine_chunks(), pa.array(["", header.get(name, "").strip(_PADDING)])
-            if column.type == _LABELS:
+            if pa.types.is_dictionary(column.type):
                 found = np.asarray(pc.is_in(pc.utf8_trim(column.dictionary, _PADDING), marks), bool)
                 suspects &= found.any() and found[column.indices]
             elif column.type == pa.string():
@@ -353,6 +366,15 @@ class TextTable(Stored):
         if self._encoding == "utf-8":
             return chunks()
         return codecs.iterencode((chunk.decode() for chunk in chunks()), self._encoding, "replace")
+
+
+def _with_bytes_as_labels(column: Any) -> Any:
+    if column.type != _ONE_BYTE:
+        return column
+    codes = np.asarray(column.combine_chunks().view(pa.uint8()))
+    low, high = int(codes.min(initial=255)), int(codes.max(initial=0))
+    texts = pa.array([bytes([code]) for code in range(low, high + 1)], pa.binary()).cast(pa.string())
+    return pa.DictionaryArray.from_arrays((codes - low).view(np.int8), texts, safe=False)
 
 
 def _rows_of(block: Block) -> Part:

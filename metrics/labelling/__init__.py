@@ -1,1 +1,1 @@
-"""A safe threshold from scores with no labels. docs/labelling-proof.md has the method and its proof."""
+"""A safe threshold from scores with no labels. docs/methods.md has the method and its proof."""
