@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/cutline $(FILE)
 
 test: .venv/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/.lint node_modules
 	$(BIN)/ruff check .

@@ -66,11 +66,15 @@ def segment_columns(table: Table, columns: list[str]) -> list[str]:
 
 
 def amount_columns(table: Table, options: Options) -> list[str]:
+    """By their names, or by numbers that could be money."""
     free = Profile(table).besides(replace(options, amount=None).columns)
     return [
         one.title
         for one in free
-        if one.title == options.amount or (one.name.has("amount") and not one.name.is_output)
+        if one.name.has("amount")
+        or (one.has_fractions and not one.within_0_and_1)
+        or one.title == options.amount
+        if not one.name.is_output
     ]
 
 

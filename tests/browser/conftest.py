@@ -1,10 +1,11 @@
 import os
+import re
 
 import driver
 import pytest
 from playwright.sync_api import expect
 
-_PATIENCE = 90_000
+_PATIENCE = 60_000
 """Milliseconds. Only a failing test waits this long, and a busy machine must not fail one."""
 _NO_PLOTLY = "globalThis.cutlinePlotly = {installing: true}"
 """Loading plotly.js takes most of a page's time, so a test of words and numbers does without."""
@@ -34,9 +35,10 @@ def visit(browser):
     def visit(url, width=1440, height=900, script=None, **options):
         page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         page.set_default_timeout(_PATIENCE)
-        home = (url.split("?")[0], "data:", "blob:")
         page.route(
-            lambda asked: not asked.startswith(home),
+            re.compile(
+                f"^(?!{re.escape(url.split('?')[0])}|data:|blob:)"
+            ),  # a function would slow each request
             lambda route: (problems.append(route.request.url), route.abort()),
         )
         page.on("pageerror", lambda error: problems.append(error))

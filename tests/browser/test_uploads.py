@@ -52,10 +52,10 @@ def test_two_files_uploaded_together_are_joined(visit, server, write):
     assert_shows(page, cutline.load(frame))
 
 
-def test_columns_can_be_picked_where_nothing_fits(uploaded):
+def test_the_likeliest_columns_are_offered_where_no_name_fits(uploaded):
     frame = binary().assign(noise=binary(seed=1).score)
     page = uploaded(frame.set_axis(["a", "b", "c"], axis=1))
-    choose(page, "Score", "b")
+    click(page, "Read the file this way")
     assert_shows(page, cutline.load(binary()))
 
 
