@@ -120,7 +120,7 @@ def views(browser):
         opening(page, "Report", "tab", "get the right answer")
         opening(page, "Mistakes", "tab", "the most confident first")
         opening(page, "Scores", "radio", "Brier")
-        opening(page, "Groups", "radio", "filled diamond")
+        opening(page, "Groups", "radio", "a diamond differs")
         opening(page, "Compare", "tab", "DeLong")
         page.close()
     with driver.serving(file_of(simulated.score_for_each_class, MILLION)) as server:

@@ -124,7 +124,7 @@ def _partners(head: Table, other: Table, chosen: str | None) -> tuple[Ints, bool
         own = head.positions_in(truth)[other.sides[0].rows]
         return np.where(own < 0, rows, own), True
     ways = [] if chosen == "" else matches(head, other, chosen if chosen and chosen in head.columns else None)
-    if ways and len(np.unique(ways[0].rows[0])) == len(ways[0].rows[0]):
+    if ways and np.bincount(ways[0].rows[0]).max(initial=0) <= 1:
         rows[ways[0].rows[1]] = ways[0].rows[0]
         return rows, True
     return (rows - head.size, False) if head.size == other.size and not orders_differ(head, other) else None

@@ -58,7 +58,9 @@ def drift_in(decision: Decision, rows: Analysis, scored: Bools, table: Table, op
     score, units = rows.score.reshape(table.size, -1), unit_codes(table, options.unit)
     if options.whole and units is not None:
         lowest = lowest_of_each(units, np.where(scored, score[:, 0], -np.inf), units.max() + 1)
-        return drift(decision, lowest, len(np.unique(units[accepted[:, 0]])) / len(lowest), len(lowest))
+        return drift(
+            decision, lowest, np.count_nonzero(np.bincount(units[accepted[:, 0]])) / len(lowest), len(lowest)
+        )
     sizes = np.ones(scored.sum()) if units is None else np.bincount(units[scored]).astype(float)
     independent = sizes.sum() ** 2 / (sizes @ sizes)
     return drift(decision, score[scored].ravel(), float(accepted[scored].mean()), independent)

@@ -102,7 +102,10 @@ def pane(page, name):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.evaluate("box => box.scrollIntoView({block: 'center'})")  # a scroll would close the open list
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

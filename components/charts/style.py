@@ -79,6 +79,11 @@ def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
     return {"data": traces, "layout": usual | layout}
 
 
+def with_height(one: Figure) -> Figure:
+    """For a chart in the flow of a page, where no frame gives it a height."""
+    return one | {"layout": {"height": 300} | one["layout"]}
+
+
 def line(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", **style: Any) -> dict[str, Any]:
     """Few points get markers, since only they are real thresholds."""
     xs = series(x)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.components.charts.style import with_height
 from cutline.components.export.brief import brief_context, several_context
 from cutline.components.export.shared import SharedAnswer
 from cutline.components.export.what_if import what_if_data, with_a_goal
@@ -60,9 +61,7 @@ def page_html(shared: SharedAnswer) -> str:
     sections = [
         (section, section.figures()) for section in sorted(shared.sections, key=lambda one: not one.leads)
     ]
-    others = [
-        one | {"layout": {"height": 300} | one["layout"]} for _, own in sections for one in own.values()
-    ]
+    others = [with_height(one) for _, own in sections for one in own.values()]
     is_live = analysis.has_threshold and not answer.has_several_thresholds
     scripted = is_live or bool(others)
     with ThreadPoolExecutor(1) as pool:  # packing plotly.js takes as long as all the rest

@@ -84,7 +84,7 @@ def _costs(file: FileState, answer: Answer) -> None:
         label = f"Go to the least cost: {threshold_text(tuning.observed.threshold)}"
         st.button(label, on_click=file.aim, args=["cost"])
     figure = cost_curve(analysis, answer.stops(MOST_STOPS), costs, tuning.observed)
-    chart(figure | {"layout": figure["layout"] | {"height": 300}}, "Cost against threshold", "cost-chart")
+    chart(figure, "Cost against threshold", "cost-chart")
 
 
 def _share(file: FileState, share: float | None) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.components.charts.style import WRONG, Figure, faint
+from cutline.components.charts.style import WRONG, Figure, faint, with_height
 from cutline.components.export.sheets import csv_bytes
 from cutline.components.sections.section import Section
 from cutline.components.tuner import assets
@@ -64,7 +64,7 @@ def chart(figure: Figure, title: str, key: str, on_cell: Callable[[int, int], No
 
     data = {
         "html": render("tuner/chart.html", title=title),
-        "figure": assets.as_json(figure),
+        "figure": assets.as_json(with_height(figure)),
         "clickable": bool(on_cell),
     }
     widget(key, data, on_cell_change=clicked)

@@ -6,7 +6,7 @@ from cutline.components.charts.screening import money_curve
 from cutline.components.charts.style import Figure
 from cutline.components.sections.section import Section, finding
 from cutline.components.tuner.table import money_texts
-from cutline.components.words import advice, terms
+from cutline.components.words import terms
 from cutline.components.words.formats import fill, money
 from cutline.components.words.tables import Kind, Listing
 from cutline.metrics.answer import Answer
@@ -29,7 +29,7 @@ def by_amount(answer: Answer) -> Section | None:
     notes, saved = [terms.standpoint(answer)], None
     if cost := answer.cost:
         saved = cost.saving * acting.total / 1000
-        notes.append(f"At your prices it saves {money(saved)} on these cases. {advice.on_cost(cost)}")
+        notes.append(f"At your prices it saves {money(saved)} on these cases.")
 
     def drawn() -> dict[str, Figure]:
         if answer.has_several_thresholds:
