@@ -17,8 +17,8 @@ for module in pkgutil.walk_packages(cutline.__path__, "cutline."):
         importlib.import_module(module.name)
 
 samples = importlib.import_module("cutline.sample_data")
-for sample in samples.SAMPLES.values():
-    assert cutline.load(samples.FOLDER / sample.files[0], score=sample.score).roc_auc > 0.5
+for name in samples.SAMPLES:
+    assert cutline.load_sample(name).roc_auc > 0.5
 
 command = [Path(sys.executable).with_name("cutline"), "report", samples.FOLDER / "spam.csv"]
 assert json.loads(subprocess.check_output([*command, "--format", "json"]))["positive"] == "spam"
