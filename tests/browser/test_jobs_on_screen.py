@@ -39,3 +39,5 @@ def test_money_follows_the_slider(uploaded):
     enter(page, "Type a threshold", "0.6")
     caught = frame.query("actual == 1 and score >= 0.6").value.sum()
     expect(page.locator(".cl-money")).to_contain_text(money(caught))
+    chart = page.locator(".cl-figure", has_text="Money and cases at each threshold")
+    assert chart.locator(".cl-frame").bounding_box()["height"] > 200

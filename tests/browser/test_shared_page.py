@@ -87,7 +87,8 @@ def test_a_comparison_leads_with_its_verdict(visit, tmp_path):
 
 
 def test_a_finger_that_scrolls_moves_no_threshold(shared):
-    page = shared(cutline.load(SPAM), 0.5, browser={"width": 390, "height": 844, "has_touch": True})
+    phone = {"width": 390, "height": 844, "has_touch": True}
+    page = shared(cutline.load(SPAM), 0.5, browser=phone)
     for part in ("#cl-range", ".cl-graph .cl-frame"):
         page.evaluate("scrollTo(0, 0)")
         box = page.locator(part).bounding_box()
@@ -95,7 +96,7 @@ def test_a_finger_that_scrolls_moves_no_threshold(shared):
         swipe(page, start, (3, -1), (0, -30), (4, -40), (0, 0))
         page.wait_for_function("() => scrollY > 0")
         assert threshold_on(page) == 0.5
-    page.reload()
+    page = shared(cutline.load(SPAM), 0.5, browser=phone)  # a reload would scroll back under the finger
     box = page.get_by_role("slider").bounding_box()
     swipe(page, (box["x"] + box["width"] / 2, box["y"] + 16), (20, 1), (20, 2), (20, 0))
     assert threshold_on(page) > 0.5
